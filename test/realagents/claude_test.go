@@ -1,0 +1,49 @@
+//go:build realagents
+
+package realagents
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+
+	"github.com/tidwall/gjson"
+)
+
+var claude = &agent{
+	name:        "claude",
+	homeVar:     "CLAUDE_CONFIG_DIR",
+	homeDefault: ".claude",
+	wire:        messagesWire,
+	subagents:   true,
+	sessionID:   regexp.MustCompile(`"session_id":"([^"]+)"`),
+	resume:      "--resume",
+	prompt:      "--",
+
+	launch: func(w *world, _, modelURL string) (argv, env []string) {
+		// Only the verbose stream shows what a hook tells the user.
+		argv = []string{"claude", "--print", "--output-format=stream-json", "--verbose", "--allowedTools=Bash,Write,Agent"}
+		return argv, []string{
+			"ANTHROPIC_BASE_URL=" + modelURL,
+			"ANTHROPIC_API_KEY=scripted",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+			"CLAUDE_CODE_TMPDIR=" + w.getenv("TMPDIR"),
+		}
+	},
+
+	tool: func(s Step) toolCall {
+		switch s.kind {
+		case writeStep:
+			return toolCall{"Write", object{"file_path": s.Path, "content": s.Text}}
+		case taskStep:
+			return toolCall{"Agent", object{"description": "Run a command", "prompt": s.Text, "subagent_type": "general-purpose", "run_in_background": false}}
+		default:
+			return toolCall{"Bash", object{"command": s.Text}}
+		}
+	},
+
+	trustFolder: func(w *world, _, dir string) {
+		state := filepath.Join(cmp.Or(w.getenv("CLAUDE_CONFIG_DIR"), w.home), ".claude.json")
+		w.setJSON(state, "projects."+gjson.Escape(dir)+".hasTrustDialogAccepted", true)
+	},
+}
