@@ -1,0 +1,198 @@
+// Package redact replaces the secrets in transcript lines and plain text.
+//
+// Detectors report spans of decoded text. The spans are mapped back through each
+// layer of escaping and cut out of the original, so no other byte changes.
+package redact
+
+//go:generate go run ./gen
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+// Mask stands in for each secret.
+const Mask = "[REDACTED]"
+
+const (
+	// maxDepth is how many layers of escaping are undone.
+	maxDepth = 8
+	// maxPasses is how often masking may uncover further matches before whole strings go.
+	maxPasses = 4
+)
+
+// A Redactor must not be used by two goroutines at once.
+type Redactor struct {
+	patterns []*regexp.Regexp
+	literals []string // secrets from the environment
+
+	decoded [maxDepth][]byte // one buffer for each layer of escaping
+	member  []byte           // a JSON key and value, joined for the rules
+	scanner scanner
+	coarse  bool // mask the whole of any string that holds a secret
+}
+
+// A span is the position of a secret.
+type span struct {
+	start, end int
+	quote      string // goes around the mask of a JSON number, escaped as its depth requires
+}
+
+// New returns a Redactor that also masks matches of patterns and the values
+// of the secret-named variables in environ, which has the form of os.Environ.
+func New(patterns []string, environ []string) (*Redactor, error) {
+	r := &Redactor{literals: environSecrets(environ)}
+	for _, pattern := range patterns {
+		re, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("redaction pattern %#q: %w", pattern, err)
+		}
+		r.patterns = append(r.patterns, re)
+	}
+	return r, nil
+}
+
+// Line appends the redacted form of one transcript line to dst, which must not
+// overlap it. Valid JSON stays valid; any other line is redacted as text.
+// On error dst is returned as it was given.
+func (r *Redactor) Line(dst, line []byte) (out []byte, err error) {
+	defer func() {
+		// The panic's value could quote the line, so only its type is reported.
+		if failure := recover(); failure != nil {
+			out, err = dst, fmt.Errorf("redaction failed on a line of %d bytes: %T", len(line), failure)
+		}
+	}()
+	return append(dst, r.redact(view(line), true)...), nil
+}
+
+// Text returns s with its secrets masked.
+func (r *Redactor) Text(s string) string {
+	return r.redact(s, false)
+}
+
+// redact repeats until nothing is found, since a mask changes the context of
+// its neighbours and redacting twice must change nothing more.
+func (r *Redactor) redact(s string, maybeJSON bool) string {
+	for pass := 0; ; pass++ {
+		r.coarse = pass >= maxPasses
+		var spans []span
+		isJSON := false
+		if maybeJSON {
+			spans, isJSON = r.findInJSON(s, 0)
+		}
+		if !isJSON {
+			spans = r.findInText(s, 0)
+		}
+		if len(spans) == 0 {
+			return s
+		}
+		s = mask(s, spans)
+	}
+}
+
+// findInText returns the secrets in s, in order and apart.
+func (r *Redactor) findInText(s string, depth int) []span {
+	spans := append(r.scanner.scan(s, len(s)), r.findConfigured(s)...)
+	// Lines with escapes, such as JSON quoted in a log, are read again decoded.
+	for from := 0; depth < maxDepth; {
+		i := indexEscape(s[from:])
+		if i < 0 {
+			break
+		}
+		start := from + strings.LastIndexByte(s[from:from+i], '\n') + 1
+		from = lineEnd(s, from+i)
+		line := s[start:from]
+		inner := r.findInText(r.decode(line, depth), depth+1)
+		spans = append(spans, shift(locateInEscaped(line, inner), start)...)
+	}
+	return r.tidy(s, spans)
+}
+
+// findConfigured returns the matches of the user's patterns and environment.
+func (r *Redactor) findConfigured(s string) (spans []span) {
+	for _, literal := range r.literals {
+		for from := 0; ; {
+			i := strings.Index(s[from:], literal)
+			if i < 0 {
+				break
+			}
+			from += i + len(literal)
+			spans = append(spans, span{start: from - len(literal), end: from})
+		}
+	}
+	for _, re := range r.patterns {
+		for _, m := range re.FindAllStringIndex(s, -1) {
+			spans = append(spans, span{start: m[0], end: m[1]})
+		}
+	}
+	return spans
+}
+
+// tidy sorts and merges spans, and drops those with nothing but masks in them.
+func (r *Redactor) tidy(s string, spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	kept := spans[:0]
+	for _, sp := range spans {
+		sp = trimMasks(s, sp)
+		switch last := len(kept) - 1; {
+		case sp.start >= sp.end:
+		case r.coarse:
+			return []span{{end: len(s)}}
+		case last >= 0 && sp.start <= kept[last].end:
+			kept[last].end = max(kept[last].end, sp.end)
+		default:
+			kept = append(kept, sp)
+		}
+	}
+	return kept
+}
+
+// trimMasks moves the ends of sp out of any masks they lie in.
+func trimMasks(s string, sp span) span {
+	maskOver := func(i int) (start int, found bool) {
+		from := max(0, i-len(Mask)+1)
+		at := strings.Index(s[from:min(len(s), i+len(Mask))], Mask)
+		return from + at, at >= 0
+	}
+	for sp.start < sp.end {
+		if at, found := maskOver(sp.start); found {
+			sp.start = at + len(Mask)
+		} else if at, found := maskOver(sp.end - 1); found {
+			sp.end = at
+		} else {
+			break
+		}
+	}
+	return sp
+}
+
+func shift(spans []span, by int) []span {
+	for i := range spans {
+		spans[i].start += by
+		spans[i].end += by
+	}
+	return spans
+}
+
+func mask(s string, spans []span) string {
+	var out strings.Builder
+	out.Grow(len(s) + len(Mask))
+	from := 0
+	for _, sp := range spans {
+		out.WriteString(s[from:sp.start])
+		out.WriteString(sp.quote + Mask + sp.quote)
+		from = sp.end
+	}
+	out.WriteString(s[from:])
+	return out.String()
+}
+
+// view reads b as a string without copying it: lines reach tens of megabytes.
+// The string must be dropped before b changes.
+func view(b []byte) string {
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}

@@ -1,0 +1,158 @@
+package redact
+
+import "strings"
+
+// maxJudged is how much of a value is read to judge it.
+const maxJudged = 200
+
+// secretsOfValue returns the secret parts of a literal value that goes by name.
+func secretsOfValue(kind nameKind, name, value string) []span {
+	switch {
+	case kind == authorization:
+		return credentialOf(value)
+	case kind == cookie:
+		return cookiesOf(value)
+	case isSecret(kind, name, value):
+		return []span{{end: len(value)}}
+	}
+	return nil
+}
+
+// isSecret judges a literal value by the kind of its name.
+func isSecret(kind nameKind, name, value string) bool {
+	value = upTo(value, maxJudged)
+	if kind == ordinary || len(value) < 4 || isPlaceholder(value) || strings.HasPrefix(value, "-----BEGIN") {
+		return false
+	}
+	switch kind {
+	case weak:
+		return len(value) >= 16 && all(value, wordChar) && looksRandom(value)
+	case token:
+		if len(value) < 8 || some(value, space) || !some(value, alnum) {
+			return false
+		}
+		if isSelector(value) || isConstantName(value) {
+			return false
+		}
+		return looksRandom(value) || some(value, digit) && (len(value) >= 12 || !all(value, nameChar)) ||
+			isConstantName(name) && (some(value, digit) || len(value) >= 16 && !mentionsSecret(value))
+	}
+	if some(value, space) { // a passphrase, unless it reads like a label or message
+		return !mentionsSecret(value) && alnum.has(value[0]) && alnum.has(value[len(value)-1]) && !strings.ContainsAny(value, "\n,(=:") &&
+			strings.Count(value, " ") < 8 && (!upper.has(value[0]) || some(value, digit))
+	}
+	// A word that repeats the name is a label or a field's name.
+	isLabel := all(value, letter.or(setOf("_-.:"))) && mentionsSecret(value) && !containsAny(strings.ToLower(value), "super", "my", "very", "top")
+	return some(value, alnum) && !isLabel && !isTypeName(value)
+}
+
+func mentionsSecret(s string) bool {
+	return containsAny(strings.ToLower(s), "pass", "pwd", "secret", "token", "key", "credential", "auth")
+}
+
+func isTypeName(s string) bool {
+	switch strings.ToLower(s) {
+	case "null", "none", "true", "false", "undefined", "string", "bool", "boolean", "number", "bytes", "text", "object", "unknown",
+		"required", "optional", "hidden", "masked", "empty", "unset", "missing", "invalid", "incorrect", "default", "value", "void",
+		"never", "await", "async", "function", "func", "this", "self", "typeof", "prompt", "stdin", "inherit", "include", "todo", "test":
+		return true
+	}
+	return false
+}
+
+// isPlaceholder reports whether value stands for a secret: a reference, a template, a location or a blank to fill in.
+func isPlaceholder(value string) bool {
+	if value == "" {
+		return true
+	}
+	last := value[len(value)-1]
+	switch rest := value[1:]; value[0] {
+	case '$':
+		if c := at(rest, 0); c == '{' || c == '(' || all(rest, nameChar.or(setOf(":/"))) && (!some(rest, lower) || !looksRandom(rest) && !some(rest, digit)) {
+			return true
+		}
+	case '<', '[', '{', '(':
+		if strings.IndexByte(">]})", last) >= 0 || at(rest, 0) == '{' || at(rest, 0) == '%' {
+			return true
+		}
+	case '%', '@':
+		if last == value[0] || len(value) <= 4 || at(rest, 0) == '(' {
+			return true
+		}
+	case '/', '~', '.':
+		if strings.Contains(value, "/") && all(value, wordChar) && (!looksRandom(value) || !some(value, upper) || value[0] != '/') {
+			return true
+		}
+	}
+	lowered := strings.ToLower(value)
+	if strings.Trim(lowered, lowered[:1]+"-") == "" || strings.Contains(value, "://") && !strings.Contains(value, "@") ||
+		containsAny(lowered, "${", "{{", "...", "…", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
+		return true
+	}
+	return containsAny(lowered, "your", "dummy", "fake", "replace", "insert", "_here", "-here", "%s", "#{") && isWordy(value)
+}
+
+// isWordy reports whether s is made of words, as names in code and prose are.
+// Random text changes between letters, capitals and digits about every second character.
+func isWordy(s string) bool {
+	pieces, length, letters, vowels := 0, 0, 0, 0
+	for i := seek(s, 0, alnum); i < len(s); i = seek(s, i, alnum) {
+		start := i
+		switch {
+		case digit.has(s[i]):
+			i = skip(s, i, digit)
+			length += min(i-start, 3)
+		case upper.has(s[i]) && !lower.has(at(s, i+1)):
+			i = skip(s, i, upper)
+		default:
+			i = skip(s, i+1, lower)
+		}
+		pieces++
+		if digit.has(s[start]) {
+			continue
+		}
+		if i-start > 24 {
+			return false
+		}
+		length += i - start
+		letters += i - start
+		for _, c := range []byte(s[start:i]) {
+			if strings.IndexByte("aeiouy", toLower(c)) >= 0 {
+				vowels++
+			}
+		}
+	}
+	return length >= 3*pieces && 4*vowels >= letters && 2*letters >= length && !(len(s) >= 12 && all(s, hexDigit.or(setOf("-"))))
+}
+
+func looksRandom(s string) bool {
+	return some(s, alnum) && !isWordy(s)
+}
+
+// isSelector reports whether s reads like a field of a variable, as in cfg.Password.
+func isSelector(s string) bool {
+	dot := strings.LastIndexByte(s, '.')
+	if dot < 1 || digit.has(s[0]) || !letter.has(at(s, dot+1)) && at(s, dot+1) != '_' || !all(s, identChar.or(setOf(".?$"))) {
+		return false
+	}
+	for part := range strings.SplitSeq(s, ".") {
+		if len(part) > 10 && !isWordy(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func isConstantName(s string) bool {
+	return strings.Contains(s, "_") && all(s, upper.or(digit).or(setOf("_"))) && (isWordy(s) || !some(s, digit))
+}
+
+// isDigest reports whether s has the shape of a hash, a UUID or a lockfile's checksum.
+func isDigest(s string) bool {
+	for _, prefix := range []string{"sha1-", "sha256", "sha384", "sha512", "h1:", "0x"} {
+		if startsFold(s, prefix) {
+			return true
+		}
+	}
+	return all(strings.TrimRight(s, "."), hexDigit.or(setOf("-")))
+}
