@@ -77,7 +77,7 @@ func (a *assignment) readOperator() {
 		a.skipType()
 	case at(s, i) == '>' && at(s, a.start-1) == '<':
 		set(encloses, 1)
-	case at(s, i) == ',' && quoted && at(s, a.start-2) == '(':
+	case at(s, i) == ',' && quoted && (at(s, a.start-2) == '(' || a.isFlag()):
 		set(inCode, 1)
 	case at(s, i) == ',' && quoted:
 		set(compares, 1)
@@ -119,6 +119,9 @@ func pairedValue(s string, i int) int {
 // secrets returns the secret parts of the value, and how far it is known to hold no more.
 func (a *assignment) secrets() (spans []span, resume int) {
 	s, i := a.text, a.value
+	if a.isFlag() && at(s, i+1) == '-' { // the next flag
+		return nil, 0
+	}
 	if a.op == compares {
 		a.kind = a.kind.doubted()
 	}
@@ -236,5 +239,5 @@ func (a *assignment) startsLine() bool {
 
 func endsLine(s string, i int) bool {
 	end := skip(s, i, blank)
-	return end == len(s) || s[end] == '\n' || s[end] == '\r' || s[end] == '#' && end > i
+	return end == len(s) || s[end] == '\n' || s[end] == '\r' || s[end] == '"' && end == i || s[end] == '#' && end > i
 }

@@ -45,7 +45,7 @@ scan:
 			break scan
 		case c == '\'' && (!alnum.has(at(s, end+1)) || !alnum.has(at(s, end-1))):
 			break scan
-		case c == '\\' && (end == start || strings.IndexByte("nrt\"\\\n", at(s, end+1)) >= 0):
+		case c == '\\' && (end == start || strings.IndexByte("nrtu\"\\\n", at(s, end+1)) >= 0):
 			break scan
 		case c == '&' || c == ';' || c == ',':
 			next := skip(upTo(s, end+32), end+1, letter.or(setOf("_ ")))
@@ -77,7 +77,7 @@ func (a *assignment) isLiteral(value string, end int) bool {
 			!isCode(value, at(s, end)) && a.isStatedSecret(value, end)
 	case a.isVariable():
 		return !isSelector(value) || !mentionsSecret(value)
-	case isCode(value, at(s, end)):
+	case isCode(value, at(s, end)), a.kind != password && all(value, digit):
 		return false
 	case !all(value, identChar) || some(value, digit) && !mentionsSecret(value) || len(value) >= 16 && looksRandom(value):
 		return true
@@ -101,7 +101,8 @@ func (a *assignment) isNetrcPassword(end int) bool {
 	if a.name != "password" {
 		return false
 	}
-	fields := strings.Fields(before(a.text, a.start, maxNameLength))
+	lead := before(a.text, a.start, maxNameLength)
+	fields := strings.Fields(lead[strings.LastIndexByte(lead, '"')+1:])
 	n := len(fields)
 	if n < 3 || fields[n-2] != "login" && fields[n-2] != "machine" {
 		return n == 2 && fields[0] == "machine"

@@ -64,6 +64,16 @@ func indexEscape(s string) int {
 	}
 }
 
+// stretchEnd returns the position of the first newline or unescaped quote from i on, or len(s).
+func stretchEnd(s string, i int) int {
+	for ; i < len(s) && s[i] != '"' && s[i] != '\n'; i++ {
+		if s[i] == '\\' && at(s, i+1) != '\n' {
+			i++
+		}
+	}
+	return min(i, len(s))
+}
+
 // decode undoes one layer of escaping. The result lasts until the next call with that depth.
 func (r *Redactor) decode(s string, depth int) string {
 	i := strings.IndexByte(s, '\\')

@@ -80,7 +80,7 @@ func (sc *scanner) privateKey(start, end int) (resume int) {
 	last, found := end, false
 	for i := end; i < len(s) && i-last < longestGap; {
 		if s[i] == '\\' {
-			i += 2
+			i = skipEscape(s, i)
 			continue
 		}
 		if strings.HasPrefix(s[i:], "-END") || strings.HasPrefix(s[i:], " END ") {
@@ -104,12 +104,19 @@ func (sc *scanner) reportKeyTail(i, end int) {
 	for s := sc.text[:end]; i < end; {
 		runEnd := skip(s, i, base64Char)
 		if s[i] == '\\' {
-			i++
+			runEnd = skipEscape(s, i)
 		} else if runEnd-i >= 4 && !all(s[i:runEnd], digit) {
 			sc.report(i, runEnd)
 		}
 		i = max(runEnd, i+1)
 	}
+}
+
+// skipEscape returns the end of the escape at i, however many layers deep it is.
+func skipEscape(s string, i int) int {
+	i = skip(s, i, setOf(`\`)) - 1
+	_, size := readEscape(s[i:])
+	return i + size
 }
 
 // secretManifest finds the values under data or stringData in a Kubernetes Secret.
@@ -160,7 +167,7 @@ func (sc *scanner) prefixedToken(start, end int) (resume int) {
 	if s[start] == '/' {
 		body = body.or(setOf("/"))
 		start = end
-	} else if slugChar.has(at(s, start-1)) {
+	} else if slugChar.has(at(s, start-1)) || insideBlob(s, start, end) {
 		return 0
 	}
 	resume = skip(s, end, body)

@@ -63,7 +63,7 @@ func classify(name string) nameKind {
 func kindOfWord(name, rest, word string) nameKind {
 	switch word {
 	case "pass", "pwd", "pw":
-		if name == "PWD" || name == "PASS" {
+		if name == "PASS" {
 			return weak
 		}
 		if some(name, lower) && word == "pass" && some(rest, letter) && !isAccountWord(rest) {
@@ -135,7 +135,7 @@ func isQualifier(word string) bool {
 func isHarmlessWord(word string) bool {
 	switch word {
 	case "id", "ids", "uuid", "guid", "hash", "sha", "digest", "checksum", "sum", "fingerprint", "signature", "etag", "commit",
-		"revision", "version", "name", "file", "path", "dir", "url", "uri", "arn", "type", "sock", "integrity", "ref", "model":
+		"revision", "version", "name", "file", "path", "dir", "url", "uri", "arn", "type", "sock", "integrity", "ref", "model", "h":
 		return true
 	}
 	return false
@@ -155,7 +155,7 @@ func namesHarmlessValue(name string) bool {
 func environSecrets(environ []string) (secrets []string) {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); len(value) < 8 {
+		if value = strings.TrimSpace(value); len(value) < 8 || name == "PWD" {
 			continue
 		}
 		plainWord := len(value) < 12 && all(value, lower)

@@ -97,17 +97,17 @@ func (r *Redactor) redact(s string, maybeJSON bool) string {
 // findInText returns the secrets in s, in order and apart.
 func (r *Redactor) findInText(s string, depth int) []span {
 	spans := append(r.scanner.scan(s, len(s)), r.findConfigured(s)...)
-	// Lines with escapes, such as JSON quoted in a log, are read again decoded.
+	// A stretch with escapes, such as a string of JSON quoted in a log, is read again decoded.
 	for from := 0; depth < maxDepth; {
 		i := indexEscape(s[from:])
 		if i < 0 {
 			break
 		}
-		start := from + strings.LastIndexByte(s[from:from+i], '\n') + 1
-		from = lineEnd(s, from+i)
-		line := s[start:from]
-		inner := r.findInText(r.decode(line, depth), depth+1)
-		spans = append(spans, shift(locateInEscaped(line, inner), start)...)
+		start := from + strings.LastIndexAny(s[from:from+i], "\"\n") + 1
+		from = stretchEnd(s, from+i)
+		raw := s[start:from]
+		inner := r.findInText(r.decode(raw, depth), depth+1)
+		spans = append(spans, shift(locateInEscaped(raw, inner), start)...)
 	}
 	return r.tidy(s, spans)
 }

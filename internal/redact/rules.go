@@ -66,8 +66,8 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 	var from, to int
 	switch t.window {
 	case inWord:
-		if insideBase64(s, start, end) {
-			return skip(s, end, base64Char)
+		if insideBlob(s, start, end) {
+			return skip(s, end, blobChar)
 		}
 		from, to = skipBack(s, start, wordChar), skip(s, end, wordChar)
 		resume = to
@@ -103,11 +103,11 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 	return resume
 }
 
-// insideBase64 reports whether a keyword is a chance spelling deep in encoded data.
-func insideBase64(s string, start, end int) bool {
-	const depth = 128
-	return start >= depth && all(s[start-depth:end], base64Char) && strings.ContainsAny(s[start-depth:start], "+/") &&
-		looksRandom(s[start-depth:start])
+// insideBlob reports whether a keyword is a chance spelling deep in encoded data.
+func insideBlob(s string, start, end int) bool {
+	const depth = 192
+	lead := before(s, start, depth)
+	return len(lead) == depth && all(s[start-depth:end], blobChar) && !strings.Contains(lead, "=") && some(lead, upper) && looksRandom(lead)
 }
 
 // looseAssignment accepts at least what the rules allow between a keyword and its value.

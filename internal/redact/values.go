@@ -79,10 +79,9 @@ func isPlaceholder(value string) bool {
 		if last == value[0] || len(value) <= 4 || at(rest, 0) == '(' {
 			return true
 		}
-	case '/', '~', '.':
-		if strings.Contains(value, "/") && all(value, wordChar) && (!looksRandom(value) || !some(value, upper) || value[0] != '/') {
-			return true
-		}
+	}
+	if isPath(value) {
+		return true
 	}
 	lowered := strings.ToLower(value)
 	if strings.Trim(lowered, lowered[:1]+"-") == "" || strings.Contains(value, "://") && !strings.Contains(value, "@") ||
@@ -90,6 +89,15 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	return containsAny(lowered, "your", "dummy", "fake", "replace", "insert", "_here", "-here", "%s", "#{") && isWordy(value)
+}
+
+func isPath(s string) bool {
+	if s[0] != '/' {
+		return strings.HasPrefix(s, "~/") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || letter.has(s[0]) && strings.HasPrefix(s[1:], `:\`)
+	}
+	// Base64 can start with a slash too, but hardly with a word between two.
+	top, _, _ := strings.Cut(s[1:], "/")
+	return len(top) >= 3 && all(top[1:], lower) || isWordy(s) || !some(s, upper) && all(s, wordChar)
 }
 
 // isWordy reports whether s is made of words, as names in code and prose are.

@@ -1,0 +1,144 @@
+package redact
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// goSource returns about size bytes of the standard library, as a transcript of reading it 20 KB at a time.
+func goSource(b *testing.B, size int) (lines [][]byte) {
+	var source []byte
+	err := filepath.WalkDir(goSourceRoot(b), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case len(source) >= size:
+			return fs.SkipAll
+		case entry.Name() == "cmd" && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir() || filepath.Ext(path) != ".go":
+			return nil
+		}
+		content, err := os.ReadFile(path)
+		if len(content) < 200_000 {
+			source = append(source, content...)
+		}
+		return err
+	})
+	if err != nil || len(source) < size {
+		b.Fatal(errors.Join(err, fmt.Errorf("read %d bytes of source", len(source))))
+	}
+	for i := 0; i < size; i += 20_000 {
+		lines = append(lines, []byte(embeddings["message"](string(source[i:min(size, i+20_000)]))))
+	}
+	return lines
+}
+
+func benchmarkLines(b *testing.B, lines ...[]byte) {
+	r := mustNew(b, nil, nil)
+	var size int64
+	for _, line := range lines {
+		size += int64(len(line))
+	}
+	b.SetBytes(size)
+	b.ReportAllocs()
+	var out []byte
+	for b.Loop() {
+		for _, line := range lines {
+			var err error
+			if out, err = r.Line(out[:0], line); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}
+
+func BenchmarkSource30MB(b *testing.B) { benchmarkLines(b, goSource(b, 30e6)...) }
+
+// BenchmarkOneLine runs each kind of content at two sizes: equal speeds mean linear time.
+func BenchmarkOneLine(b *testing.B) {
+	g := newGenerator(1)
+	repeated := func(unit string) func(int) string {
+		return func(size int) string { return strings.Repeat(unit, size/len(unit)) }
+	}
+	secrets, _ := g.example(strings.Join(secretForms, "\n"))
+	for _, c := range []struct {
+		name    string
+		content func(size int) string
+	}{
+		{"code", repeated("if err := read(file, \"name\"); err != nil {\n\treturn err\n}\n")},
+		{"image", func(size int) string { return g.value(fmt.Sprint("base64_", size)) }},
+		{"image in text", func(size int) string { return g.expand(fmt.Sprintf("url({{base64_%d}})", size)) }},
+		{"keywords", repeated("password token: key=secret curl api auth:// bearer sk- mysql ")},
+		{"unbroken keywords", repeated("token=")},
+		{"secrets", repeated(secrets)},
+	} {
+		for _, megabytes := range []int{1, 10} {
+			b.Run(fmt.Sprintf("%s/%dMB", c.name, megabytes), func(b *testing.B) {
+				benchmarkLines(b, []byte(embeddings["message"](c.content(megabytes*1e6))))
+			})
+		}
+	}
+}
+
+const coldInput = "REDACT_BENCH_INPUT"
+
+// BenchmarkCold reports the time of New and 100 KB of source in a process that has redacted nothing yet.
+func BenchmarkCold(b *testing.B) {
+	var transcript []byte
+	for _, line := range goSource(b, 100_000) {
+		transcript = append(append(transcript, line...), '\n')
+	}
+	file := filepath.Join(b.TempDir(), "transcript")
+	if err := os.WriteFile(file, transcript, 0o600); err != nil {
+		b.Fatal(err)
+	}
+	var total time.Duration
+	for b.Loop() {
+		child := exec.Command(os.Args[0])
+		child.Env = append(os.Environ(), coldInput+"="+file)
+		out, err := child.Output()
+		elapsed, parseErr := time.ParseDuration(string(out))
+		if err := errors.Join(err, parseErr); err != nil {
+			b.Fatal(err)
+		}
+		total += elapsed
+	}
+	b.ReportMetric(float64(total)/float64(b.N), "ns/op")
+}
+
+func TestMain(m *testing.M) {
+	file := os.Getenv(coldInput)
+	if file == "" {
+		os.Exit(m.Run())
+	}
+	elapsed, err := timeColdRun(file)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	fmt.Print(elapsed)
+}
+
+func timeColdRun(file string) (time.Duration, error) {
+	transcript, err := os.ReadFile(file)
+	if err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	r, err := New(nil, os.Environ())
+	var out []byte
+	for line := range strings.SplitSeq(view(transcript), "\n") {
+		if err == nil {
+			out, err = r.Line(out[:0], []byte(line))
+		}
+	}
+	return time.Since(start), err
+}
