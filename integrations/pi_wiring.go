@@ -1,0 +1,3 @@
+package integrations
+
+var piWiring = Wiring{}

@@ -1,0 +1,160 @@
+// Package disk reads and writes onrecord's own files: private, whole and versioned.
+package disk
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/tidwall/gjson"
+)
+
+// Version is the version of every stored format.
+const Version = 1
+
+const (
+	maxFileSize = 64 << 20
+	lockTimeout = 20 * time.Second
+)
+
+// Format is embedded in each stored document.
+type Format struct {
+	Version int `json:"version" jsonschema:"version of this format"`
+}
+
+// Stamp marks the document as written in the current format.
+func (f *Format) Stamp() { f.Version = Version }
+
+// A Document is a value that embeds Format.
+type Document interface{ Stamp() }
+
+// Read returns a regular file's content without its byte-order mark.
+func Read(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB", path, maxFileSize>>20)
+	}
+	data, err := os.ReadFile(path)
+	return TrimBOM(data), err
+}
+
+// TrimBOM drops a leading UTF-8 byte-order mark.
+func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+// Load reads the document at path.
+func Load(path string, doc Document) error {
+	data, err := Read(path)
+	if err != nil {
+		return err
+	}
+	if err := Decode(data, doc); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Decode parses a document, refusing one that a later release wrote.
+func Decode(data []byte, doc Document) error {
+	if v := gjson.GetBytes(data, "version").Int(); v > Version {
+		return fmt.Errorf("format version %d needs a newer onrecord", v)
+	}
+	return json.Unmarshal(data, doc)
+}
+
+// Save replaces the document at path.
+func Save(path string, doc Document) error {
+	doc.Stamp()
+	data, err := json.Marshal(doc)
+	if err != nil {
+		return err
+	}
+	return Write(path, append(data, '\n'))
+}
+
+// Write replaces a private file in one step, so that a kill leaves it wholly old or wholly new.
+func Write(path string, data []byte) error {
+	return publish(path, bytes.NewReader(data), os.Rename)
+}
+
+// Create writes a private file in one step and fails with fs.ErrExist if there is one.
+func Create(path string, content io.Reader) error { return publish(path, content, os.Link) }
+
+func publish(path string, content io.Reader, place func(from, to string) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), ".tmp-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temp.Name()) }()
+	if _, err := io.Copy(temp, content); err != nil {
+		_ = temp.Close()
+		return err
+	}
+	if err := temp.Close(); err != nil {
+		return err
+	}
+	return place(temp.Name(), path)
+}
+
+// Touch creates an empty private file or renews its time.
+func Touch(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, nil, 0o600)
+}
+
+// ModTime returns when path last changed, or the zero time if it is absent.
+func ModTime(path string) time.Time {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// Names lists the finished files in dir that end in suffix, without it.
+func Names(dir, suffix string) []string {
+	entries, _ := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), suffix); ok && !strings.HasPrefix(name, ".") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Lock takes an exclusive lock that the system releases if the process dies.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
+	defer cancel()
+	lock := flock.New(path)
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Key turns arbitrary text into 12 hex digits, safe in a file or ref name.
+func Key(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}

@@ -1,0 +1,63 @@
+// Package miss keeps the list of agent commits that went unrecorded.
+package miss
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+)
+
+// A Suspect is an agent that may have made a commit.
+type Suspect struct {
+	Agent   string `json:"agent"`
+	Session string `json:"session,omitempty" jsonschema:"empty if the agent exposed no id"`
+	Home    string `json:"home,omitempty" jsonschema:"the agent's home as the commit's environment gave it; not trusted"`
+}
+
+// Miss is one unrecorded commit.
+type Miss struct {
+	disk.Format
+	Commit   string    `json:"commit"`
+	Subject  string    `json:"subject"`
+	Worktree string    `json:"worktree"`
+	Time     time.Time `json:"time"`
+	Suspects []Suspect `json:"suspects" jsonschema:"more than one if nested agents could not be told apart"`
+	Cause    string    `json:"cause,omitempty" jsonschema:"the failure that cost the recording, if there was one"`
+	Told     bool      `json:"told,omitempty" jsonschema:"a later session has told its user"`
+}
+
+func path(repo *gitrepo.Repo, commit string) string { return repo.State("misses", commit+".json") }
+
+// Note stores m, replacing any miss of the same commit.
+func Note(repo *gitrepo.Repo, m Miss) error { return disk.Save(path(repo, m.Commit), &m) }
+
+// Of returns the open miss of a commit.
+func Of(repo *gitrepo.Repo, commit string) (m Miss, ok bool) {
+	ok = disk.Load(path(repo, commit), &m) == nil && m.Commit == commit && len(m.Suspects) > 0
+	return m, ok
+}
+
+// Open returns the open misses, oldest first.
+func Open(repo *gitrepo.Repo) []Miss {
+	open := []Miss{}
+	for _, commit := range disk.Names(repo.State("misses"), ".json") {
+		if m, ok := Of(repo, commit); ok {
+			open = append(open, m)
+		}
+	}
+	slices.SortStableFunc(open, func(a, b Miss) int { return a.Time.Compare(b.Time) })
+	return open
+}
+
+// Close drops the miss of a commit, if it has one.
+func Close(repo *gitrepo.Repo, commit string) error {
+	if err := os.Remove(path(repo, commit)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

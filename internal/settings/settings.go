@@ -1,0 +1,169 @@
+// Package settings merges a repository's project and personal settings.
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+)
+
+// Policy says what happens to an agent's commit that is not being recorded.
+type Policy string
+
+// The values of on_unrecorded.
+const (
+	Note    Policy = "note"
+	Recover Policy = "recover"
+	Block   Policy = "block"
+)
+
+// File is one settings file.
+type File struct {
+	Schema   string   `json:"$schema,omitempty" jsonschema:"where an editor finds this schema"`
+	Version  int      `json:"version,omitempty" jsonschema:"version of this format"`
+	Enabled  *bool    `json:"enabled,omitempty" jsonschema:"record sessions in this repository"`
+	Agents   []string `json:"agents,omitempty" jsonschema:"the agents whose hooks install, repair and doctor look after"`
+	Warnings struct {
+		UnrecordedAgentCommit *bool `json:"unrecorded_agent_commit,omitempty" jsonschema:"warn when an agent commits and no session is being recorded (default true)"`
+	} `json:"warnings,omitzero"`
+	OnUnrecorded Policy `json:"on_unrecorded,omitempty" jsonschema:"what to do about an unrecorded agent commit (default note)"`
+	LiveWindow   string `json:"live_window,omitempty" jsonschema:"how long a silent session counts as live, such as 30m (the default) or 2h"`
+	Redact       struct {
+		Patterns []string `json:"patterns,omitempty" jsonschema:"regular expressions to redact besides the built-in rules"`
+	} `json:"redact,omitzero"`
+	Push struct {
+		Remote string `json:"remote,omitempty" jsonschema:"remote that gets checkpoints after each git push; personal settings only"`
+	} `json:"push,omitzero"`
+}
+
+// Settings are the values in force.
+type Settings struct {
+	Enabled      bool
+	Absent       bool // no file says whether recording is on
+	Agents       []string
+	Warn         bool
+	OnUnrecorded Policy
+	LiveWindow   time.Duration
+	Patterns     []string
+	PushRemote   string
+
+	// Ignored describes the keys and values that had no effect.
+	Ignored []string
+	// Err is set when a file cannot be read. It may hold redaction rules, so nothing may be stored.
+	Err error
+}
+
+// ProjectPath is the settings file meant to be committed.
+func ProjectPath(repo *gitrepo.Repo) string {
+	return filepath.Join(repo.Root, ".onrecord", "settings.json")
+}
+
+// PersonalPath is the settings file of this clone, which wins.
+func PersonalPath(repo *gitrepo.Repo) string { return repo.State("settings.json") }
+
+// Load returns the settings in force in repo.
+func Load(repo *gitrepo.Repo) Settings {
+	s := Settings{Absent: true, Warn: true, OnUnrecorded: Note, LiveWindow: 30 * time.Minute}
+	s.merge(ProjectPath(repo), false)
+	s.merge(PersonalPath(repo), true)
+	if s.Err != nil && s.Absent {
+		s.Enabled = true // so that commits report the broken file
+	}
+	return s
+}
+
+func (s *Settings) merge(path string, personal bool) {
+	ignore := func(format string, args ...any) {
+		s.Ignored = append(s.Ignored, path+": "+fmt.Sprintf(format, args...))
+	}
+	f, err := read(path, ignore)
+	if err != nil {
+		s.Err = errors.Join(s.Err, fmt.Errorf("%s: %w", path, err))
+		return
+	}
+	if f.Enabled != nil {
+		s.Enabled, s.Absent = *f.Enabled, false
+	}
+	if f.Agents != nil {
+		s.Agents = f.Agents
+	}
+	if warn := f.Warnings.UnrecordedAgentCommit; warn != nil {
+		s.Warn = *warn
+	}
+	if slices.Contains([]Policy{Note, Recover, Block}, f.OnUnrecorded) {
+		s.OnUnrecorded = f.OnUnrecorded
+	} else if f.OnUnrecorded != "" {
+		ignore("on_unrecorded is %q, not note, recover or block", f.OnUnrecorded)
+	}
+	if window, err := time.ParseDuration(f.LiveWindow); err == nil && window > 0 {
+		s.LiveWindow = window
+	} else if f.LiveWindow != "" {
+		ignore("live_window is %q, not a duration such as 30m", f.LiveWindow)
+	}
+	s.Patterns = append(s.Patterns, f.Redact.Patterns...)
+	if personal {
+		s.PushRemote = f.Push.Remote
+	} else if f.Push.Remote != "" {
+		ignore("push.remote counts only in personal settings")
+	}
+}
+
+func read(path string, ignore func(string, ...any)) (File, error) {
+	var f File
+	text, err := disk.Read(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
+		return f, nil
+	}
+	if err != nil {
+		return f, err
+	}
+	if text, err = hujson.Standardize(append(text, '\n')); err != nil {
+		return f, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return f, decode(gjson.ParseBytes(text), reflect.ValueOf(&f).Elem(), "", ignore)
+}
+
+// decode fills in one key at a time, so that a key from a later release, or a slip in
+// one value, does not stop recording. Only unreadable redaction rules do.
+func decode(value gjson.Result, into reflect.Value, key string, ignore func(string, ...any)) error {
+	if into.Kind() != reflect.Struct || !value.IsObject() {
+		err := json.Unmarshal([]byte(value.Raw), into.Addr().Interface())
+		switch {
+		case err == nil:
+		case key == "":
+			return errors.New("not a JSON object")
+		case strings.HasPrefix(key, "redact"):
+			return errors.New("redact.patterns has to be a list of strings")
+		default:
+			into.SetZero()
+			ignore("%s has a value of the wrong type", key)
+		}
+		return nil
+	}
+	fields := reflect.VisibleFields(into.Type())
+	for name, member := range value.ForEach {
+		inner := strings.TrimPrefix(key+"."+name.Str, ".")
+		i := slices.IndexFunc(fields, func(f reflect.StructField) bool {
+			return strings.HasPrefix(f.Tag.Get("json"), name.Str+",")
+		})
+		if i < 0 {
+			ignore("unknown key %q", inner)
+		} else if err := decode(member, into.Field(i), inner, ignore); err != nil {
+			return err
+		}
+	}
+	return nil
+}
