@@ -18,6 +18,9 @@ type agent struct {
 	// Its home is $homeVar/homeSuffix, or ~/homeDefault/homeSuffix if that is unset.
 	homeVar, homeDefault, homeSuffix string
 
+	// offline is set throughout a world, since the agent's other commands go online too.
+	offline []string
+
 	wire      wire
 	subagents bool
 	sessionID *regexp.Regexp // finds the id in stdout
@@ -27,7 +30,7 @@ type agent struct {
 	resume string // the argument before the id of a session to continue
 	prompt string // the argument before the prompt
 
-	// tool returns the agent's own tool call for a step. Its Path is absolute.
+	// tool returns the agent's own tool call for a step. Its path is absolute.
 	tool func(Step) toolCall
 
 	// The gates before a project's hooks. They are nil where an agent has none.

@@ -14,6 +14,7 @@ var claude = &agent{
 	name:        "claude",
 	homeVar:     "CLAUDE_CONFIG_DIR",
 	homeDefault: ".claude",
+	offline:     []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"},
 	wire:        messagesWire,
 	subagents:   true,
 	sessionID:   regexp.MustCompile(`"session_id":"([^"]+)"`),
@@ -26,7 +27,6 @@ var claude = &agent{
 		return argv, []string{
 			"ANTHROPIC_BASE_URL=" + modelURL,
 			"ANTHROPIC_API_KEY=scripted",
-			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 			"CLAUDE_CODE_TMPDIR=" + w.getenv("TMPDIR"),
 		}
 	},
@@ -34,11 +34,11 @@ var claude = &agent{
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			return toolCall{"Write", object{"file_path": s.Path, "content": s.Text}}
+			return toolCall{"Write", object{"file_path": s.path, "content": s.text}}
 		case taskStep:
-			return toolCall{"Agent", object{"description": "Run a command", "prompt": s.Text, "subagent_type": "general-purpose", "run_in_background": false}}
+			return toolCall{"Agent", object{"description": "Run a command", "prompt": s.text, "subagent_type": "general-purpose", "run_in_background": false}}
 		default:
-			return toolCall{"Bash", object{"command": s.Text}}
+			return toolCall{"Bash", object{"command": s.text}}
 		}
 	},
 

@@ -46,13 +46,13 @@ var codex = &agent{
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			added := "+" + strings.ReplaceAll(strings.TrimSuffix(s.Text, "\n"), "\n", "\n+")
-			patch := fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n%s\n*** End Patch", s.Path, added)
+			added := "+" + strings.ReplaceAll(strings.TrimSuffix(s.text, "\n"), "\n", "\n+")
+			patch := fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n%s\n*** End Patch", s.path, added)
 			return toolCall{"exec", object{"script": fmt.Sprintf("text(await tools.apply_patch(%s));", toJSON(patch))}}
 		case taskStep:
-			return toolCall{"spawn_agent", object{"task_name": s.Text, "message": "Run a command."}}
+			return toolCall{"spawn_agent", object{"task_name": s.text, "message": "Run a command."}}
 		default:
-			args := toJSON(object{"cmd": s.Text, "yield_time_ms": 30_000})
+			args := toJSON(object{"cmd": s.text, "yield_time_ms": 30_000})
 			return toolCall{"exec", object{"script": fmt.Sprintf("text((await tools.exec_command(%s)).output);", args)}}
 		}
 	},

@@ -12,6 +12,7 @@ var copilot = &agent{
 	name:        "copilot",
 	homeVar:     "COPILOT_HOME",
 	homeDefault: ".copilot",
+	offline:     []string{"COPILOT_OFFLINE=true"},
 	wire:        chatWire,
 	subagents:   true,
 	sessionID:   regexp.MustCompile(`(?s).*"sessionId":"([^"]+)"`), // the last: subagents have ids too
@@ -20,7 +21,6 @@ var copilot = &agent{
 
 	launch: func(_ *world, _, modelURL string) (argv, env []string) {
 		return []string{"copilot", "--allow-all", "--output-format=json"}, []string{
-			"COPILOT_OFFLINE=true",
 			"COPILOT_PROVIDER_BASE_URL=" + modelURL + "/v1",
 			"COPILOT_MODEL=scripted",
 			// Else it unpacks 235 MB into every new home.
@@ -31,11 +31,11 @@ var copilot = &agent{
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			return toolCall{"create", object{"path": s.Path, "file_text": s.Text}}
+			return toolCall{"create", object{"path": s.path, "file_text": s.text}}
 		case taskStep:
-			return toolCall{"task", object{"name": "helper", "description": "Run a command", "prompt": s.Text, "agent_type": "general-purpose", "mode": "sync"}}
+			return toolCall{"task", object{"name": "helper", "description": "Run a command", "prompt": s.text, "agent_type": "general-purpose", "mode": "sync"}}
 		default:
-			return toolCall{"bash", object{"command": s.Text, "description": "Run a command", "initial_wait": 120}}
+			return toolCall{"bash", object{"command": s.text, "description": "Run a command", "initial_wait": 120}}
 		}
 	},
 

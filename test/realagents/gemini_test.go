@@ -37,11 +37,11 @@ var gemini = &agent{
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			return toolCall{"write_file", object{"file_path": s.Path, "content": s.Text}}
+			return toolCall{"write_file", object{"file_path": s.path, "content": s.text}}
 		case taskStep:
-			return toolCall{"invoke_agent", object{"agent_name": "generalist", "prompt": s.Text}}
+			return toolCall{"invoke_agent", object{"agent_name": "generalist", "prompt": s.text}}
 		default:
-			return toolCall{"run_shell_command", object{"command": s.Text}}
+			return toolCall{"run_shell_command", object{"command": s.text}}
 		}
 	},
 

@@ -72,6 +72,15 @@ func TestHarnessOpensCodexGatesOneByOne(t *testing.T) {
 	wantContains(t, "archived_sessions", w.must(w.agentHome(codex), "ls archived_sessions"), session)
 }
 
+// Headless Gemini CLI refuses to start in a folder that is not trusted.
+func TestHarnessKeepsGeminiUntrustedOnRequest(t *testing.T) {
+	t.Parallel()
+	w := newWorldWithoutOnrecord(t, oldGit)
+	result := w.run(gemini, Run{Dir: w.repo(), KeepGates: true, MayFail: true})
+	wantEqual(t, "exit status", result.Exit, 55)
+	wantEqual(t, "replies", result.Replies, 0)
+}
+
 func wantEqual[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {

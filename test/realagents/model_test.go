@@ -21,8 +21,8 @@ const finalReply = "The scripted work is done."
 // A Step is one thing the model does.
 type Step struct {
 	kind stepKind
-	Path string
-	Text string // the content, the command, or the subagent's prompt
+	path string
+	text string // the content, the command, or the subagent's prompt
 	do   func()
 }
 
@@ -36,13 +36,13 @@ const (
 )
 
 // shell runs a command in the agent's shell tool.
-func shell(command string) Step { return Step{kind: shellStep, Text: command} }
+func shell(command string) Step { return Step{kind: shellStep, text: command} }
 
 // write creates a file with the agent's own edit tool. The text should end in a newline.
-func write(path, text string) Step { return Step{kind: writeStep, Path: path, Text: text} }
+func write(path, text string) Step { return Step{kind: writeStep, path: path, text: text} }
 
 // task starts a subagent that runs one command and reports its output.
-func task(command string) Step { return Step{kind: taskStep, Text: command} }
+func task(command string) Step { return Step{kind: taskStep, text: command} }
 
 // pause runs do in mid-session, while the agent waits for the model's next reply.
 func pause(do func()) Step { return Step{kind: pauseStep, do: do} }
@@ -121,10 +121,10 @@ func (m *model) playMain(req request) reply {
 			continue
 		}
 		if step.kind == taskStep {
-			step.Text = taskName(m.callID())
+			step.text = taskName(m.callID())
 		}
-		if !filepath.IsAbs(step.Path) {
-			step.Path = filepath.Join(m.run.Dir, step.Path)
+		if !filepath.IsAbs(step.path) {
+			step.path = filepath.Join(m.run.Dir, step.path)
 		}
 		return reply{id: m.callID(), toolCall: m.agent.tool(step)}
 	}
@@ -137,7 +137,7 @@ func (m *model) playSubagent(req request) reply {
 	if result, ok := req.results[id]; ok {
 		return reply{text: "The command printed: " + result}
 	}
-	return reply{id: id, toolCall: m.agent.tool(shell(m.run.Steps[m.at].Text))}
+	return reply{id: id, toolCall: m.agent.tool(shell(m.run.Steps[m.at].text))}
 }
 
 // allText returns every string in a JSON value, one after another.

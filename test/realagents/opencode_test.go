@@ -15,6 +15,13 @@ var opencode = &agent{
 	resume:      "--session",
 	prompt:      "--",
 
+	offline: []string{
+		"OPENCODE_DISABLE_AUTOUPDATE=1",
+		"OPENCODE_DISABLE_MODELS_FETCH=1",
+		"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+		"npm_config_offline=true", // else loading a plugin waits over a minute for the registry
+	},
+
 	launch: func(_ *world, _, modelURL string) (argv, env []string) {
 		config := object{
 			"model":      "scripted/scripted",
@@ -26,23 +33,17 @@ var opencode = &agent{
 				"models":  object{"scripted": object{}},
 			}},
 		}
-		return []string{"opencode", "run", "--format=json"}, []string{
-			"OPENCODE_CONFIG_CONTENT=" + toJSON(config),
-			"OPENCODE_DISABLE_AUTOUPDATE=1",
-			"OPENCODE_DISABLE_MODELS_FETCH=1",
-			"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
-			"npm_config_offline=true",
-		}
+		return []string{"opencode", "run", "--format=json"}, []string{"OPENCODE_CONFIG_CONTENT=" + toJSON(config)}
 	},
 
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			return toolCall{"write", object{"filePath": s.Path, "content": s.Text}}
+			return toolCall{"write", object{"filePath": s.path, "content": s.text}}
 		case taskStep:
-			return toolCall{"task", object{"description": "Run a command", "prompt": s.Text, "subagent_type": "general"}}
+			return toolCall{"task", object{"description": "Run a command", "prompt": s.text, "subagent_type": "general"}}
 		default:
-			return toolCall{"bash", object{"command": s.Text, "description": "Run a command"}}
+			return toolCall{"bash", object{"command": s.text, "description": "Run a command"}}
 		}
 	},
 }

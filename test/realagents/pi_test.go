@@ -13,6 +13,7 @@ var pi = &agent{
 	name:        "pi",
 	homeVar:     "PI_CODING_AGENT_DIR",
 	homeDefault: ".pi/agent",
+	offline:     []string{"PI_OFFLINE=1"},
 	wire:        chatWire,
 	sessionID:   regexp.MustCompile(`(?m)^\{"type":"session",.*?"id":"([^"]+)"`),
 	resume:      "--session",
@@ -25,17 +26,17 @@ var pi = &agent{
 			"apiKey":  "scripted",
 			"models":  []object{{"id": "scripted"}},
 		})
-		return []string{"pi", "--mode", "json", "--model", "scripted/scripted"}, []string{"PI_OFFLINE=1"}
+		return []string{"pi", "--mode", "json", "--model", "scripted/scripted"}, nil
 	},
 
 	tool: func(s Step) toolCall {
 		switch s.kind {
 		case writeStep:
-			return toolCall{"write", object{"path": s.Path, "content": s.Text}}
+			return toolCall{"write", object{"path": s.path, "content": s.text}}
 		case taskStep:
 			panic("Pi has no subagents")
 		default:
-			return toolCall{"bash", object{"command": s.Text}}
+			return toolCall{"bash", object{"command": s.text}}
 		}
 	},
 

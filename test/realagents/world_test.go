@@ -66,6 +66,9 @@ func newWorldWithoutOnrecord(t *testing.T, git gitVersion) *world {
 		"LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1",
 	}
+	for _, a := range agents {
+		w.env = append(w.env, a.offline...)
+	}
 	// Some agents run commands in a login shell, where /etc/profile resets PATH.
 	w.writeFile(filepath.Join(w.home, ".profile"), fmt.Sprintf("export PATH='%s'\n", w.getenv("PATH")))
 	w.writeFile(filepath.Join(w.home, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n")
