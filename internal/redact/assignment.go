@@ -30,11 +30,18 @@ func (sc *scanner) namedValue(start, end int) (resume int) {
 	a := assignment{text: s, end: skip(s, end-1, nameChar)}
 	lead := before(s, start, maxNameLength)
 	a.start = start - len(lead) + skipBack(lead, len(lead), nameChar)
+	if at(s, a.start-2) == 0x1b && at(s, a.start-1) == '[' { // the tail of a colour code
+		a.start = min(start, skip(s, a.start, digit)+1)
+	}
 	a.name = s[a.start:a.end]
 	if a.readOperator(); a.op == noOperator {
 		return a.end
 	}
-	if a.kind = classify(a.name); a.kind == ordinary {
+	a.kind = classify(a.name)
+	if strings.EqualFold(a.name, "key") && at(s, a.start-1) == ' ' { // as in "API key"
+		a.kind = kindOfKey(before(s, a.start-1, 16))
+	}
+	if a.kind == ordinary {
 		return a.end
 	}
 	spans, resume := a.secrets()
@@ -44,7 +51,7 @@ func (sc *scanner) namedValue(start, end int) (resume int) {
 
 func (a *assignment) readOperator() {
 	s := upTo(a.text, a.end+maxJudged)
-	i := a.end
+	i := skipDecoration(s, a.end)
 	quoted := quote.has(at(s, i))
 	if quoted {
 		i++
@@ -54,7 +61,7 @@ func (a *assignment) readOperator() {
 	}
 	gap := i
 	i = skip(s, i, blank)
-	set := func(op operator, size int) { a.op, a.value = op, skip(s, i+size, blank) }
+	set := func(op operator, size int) { a.op, a.value = op, skip(s, skipDecoration(s, i+size), blank) }
 	if value := pairedValue(s, i); value > 0 {
 		a.op, a.value = assigns, value
 		return
@@ -75,18 +82,38 @@ func (a *assignment) readOperator() {
 	case at(s, i) == ':' && (i == gap || quoted || !isTernary(s, a.start)):
 		set(assigns, 1)
 		a.skipType()
+		if next := skip(s, a.value, space); quoted && quote.has(at(s, next)) { // wrapped by a formatter
+			a.value = next
+		}
+	case at(s, i) == '|' && i > gap && at(s, i+1) == ' ': // a table's next cell
+		set(adjoins, 1)
 	case at(s, i) == '>' && at(s, a.start-1) == '<':
 		set(encloses, 1)
-	case at(s, i) == ',' && quoted && (at(s, a.start-2) == '(' || a.isFlag()):
+	case at(s, i) == ',' && quoted && (at(s, a.start-2) == '(' && (!some(a.name, lower) || isSetter(before(s, a.start, 12))) || a.isFlag()):
 		set(inCode, 1)
 	case at(s, i) == ',' && quoted:
 		set(compares, 1)
-	case at(s, i) == '(' && i == a.end && containsAny(a.name, "set", "Set", "with", "With"):
+	case at(s, i) == '(' && i == a.end && isSetter(a.name):
 		set(inCode, 1)
 	case i > gap && !quoted && i < len(s):
 		set(adjoins, 0)
 		a.skipType()
 	}
+}
+
+// skipDecoration moves past a terminal's colour code or the end of Markdown's bold.
+func skipDecoration(s string, i int) int {
+	if strings.HasPrefix(s[i:], "\x1b[") {
+		return min(len(s), skip(s, i+2, digit.or(setOf(";")))+1)
+	}
+	if strings.HasPrefix(s[i:], "** ") || strings.HasPrefix(s[i:], "**:") {
+		return i + 2
+	}
+	return i
+}
+
+func isSetter(name string) bool {
+	return containsAny(name, "set", "Set", "put", "with", "With")
 }
 
 func isTernary(s string, name int) bool {
@@ -103,13 +130,14 @@ func (a *assignment) skipType() {
 }
 
 // pairedValue returns where the value starts if the name that ends before i is
-// itself a value, with the real one in a "value" field next to it.
+// itself a value, with the real one in a "value" or "default" field next to it.
 func pairedValue(s string, i int) int {
-	i = skip(s, i, space.or(quote).or(setOf(",+")))
-	if !startsFold(s[i:], "value") {
+	i = skip(s, i, space.or(quote).or(setOf(",+{")))
+	end := skip(s, i, letter)
+	if !strings.EqualFold(s[i:end], "value") && s[i:end] != "default" {
 		return 0
 	}
-	i = skip(s, i+len("value"), quote.or(blank))
+	i = skip(s, end, quote.or(blank))
 	if c := at(s, i); c != ':' && c != '=' {
 		return 0
 	}
@@ -134,7 +162,7 @@ func (a *assignment) secrets() (spans []span, resume int) {
 	case a.op == inCode || a.op == compares:
 		return nil, 0
 	case a.kind >= authorization && a.op == assigns:
-		end := seek(upTo(s, i+maxHeader), i, quote.or(setOf("\r\n\\")))
+		end := headerEnd(a.kind, upTo(s, i+maxHeader), i)
 		return shift(secretsOfValue(a.kind, a.name, s[i:end]), i), a.afterHeader(end)
 	case a.kind >= authorization:
 		return nil, 0
@@ -150,7 +178,7 @@ func (a *assignment) secrets() (spans []span, resume int) {
 	return a.bareSecrets()
 }
 
-// afterHeader lets other names on the line be read, unless rereading so long a line would be costly.
+// afterHeader lets names inside a header be read too, unless rereading so long a one would be costly.
 func (a *assignment) afterHeader(end int) (resume int) {
 	if end-a.value > maxJudged {
 		return end
@@ -167,7 +195,7 @@ func (a *assignment) quotedSecrets(open int) (spans []span, resume int) {
 	if c := at(s, open+1); space.has(c) || strings.IndexByte(",);+", c) >= 0 && opensBefore(s, a.start, s[open]) {
 		return nil, 0
 	}
-	if a.op == adjoins && !a.isFlag() && a.name != "PASSWORD" && !a.startsLine() {
+	if a.op == adjoins && !a.isFlag() && some(a.name, lower) && !a.startsLine() {
 		kind = kind.doubted()
 	}
 	limit := open + maxJudged

@@ -6,8 +6,8 @@ import "strings"
 // configuration file but an expression in a program.
 func (a *assignment) bareSecrets() (spans []span, resume int) {
 	s, start := a.text, a.value
-	if a.op == adjoins && startsFold(s[start:], "is ") { // "the password is …"
-		start += len("is ")
+	if a.op == adjoins && a.followsIs() {
+		start = skip(s, start+len("is "), blank)
 		if quote.has(at(s, start)) {
 			if end := closingQuote(upTo(s, start+maxJudged), start); some(s[start:end], digit) {
 				return shift(secretsOfValue(a.kind, a.name, s[start+1:end]), start+1), 0
@@ -26,6 +26,11 @@ func (a *assignment) bareSecrets() (spans []span, resume int) {
 		end = skipBack(s, rest, blank)
 	}
 	return []span{{start: start, end: end}}, end
+}
+
+// followsIs reports whether the value is stated as in "the password is …".
+func (a *assignment) followsIs() bool {
+	return startsFold(a.text[a.value:], "is ") || startsFold(a.text[a.value:], "is: ")
 }
 
 // continuesPhrase reports whether rest holds the further words of a passphrase in a configuration file.
@@ -48,7 +53,7 @@ scan:
 		case c == '\\' && (end == start || strings.IndexByte("nrtu\"\\\n", at(s, end+1)) >= 0):
 			break scan
 		case c == '&' || c == ';' || c == ',':
-			next := skip(upTo(s, end+32), end+1, letter.or(setOf("_ ")))
+			next := skip(upTo(s, end+32), end+1, letter.or(setOf("_. ")))
 			if next > end+2 && (at(s, next) == '=' || at(s, next) == ':' && c == ',') {
 				break scan
 			}
@@ -69,7 +74,10 @@ func (a *assignment) isVariable() bool {
 // isLiteral reports whether value, which ends at end, is data rather than code or prose.
 func (a *assignment) isLiteral(value string, end int) bool {
 	s := a.text
-	switch {
+	switch previous := at(s, a.start-1); {
+	case (previous == '/' || previous == ':' && digit.has(at(s, a.start-2)) && !space.has(at(s, a.value-1))) && s[a.end] != '=':
+		// The name is part of a path, an image's name or a resource's.
+		return len(value) >= 16 && all(value, slugChar) && looksRandom(value)
 	case a.op == adjoins && a.isFlag():
 		return value[0] != '-' && !isConstantName(value) && !all(value, upper) && (!all(value, letter) || a.inCommand())
 	case a.op == adjoins:
@@ -84,7 +92,7 @@ func (a *assignment) isLiteral(value string, end int) bool {
 	}
 	// A plain word is a variable, unless it stands where configuration would have it.
 	if previous := at(s, a.start-1); a.value == a.end+1 && s[a.end] == '=' {
-		inCall := strings.IndexByte(",)", at(s, end)) >= 0
+		inCall := strings.IndexByte(",)", at(s, end)) >= 0 && !a.inCommand()
 		return a.isFlag() || previous == '?' || previous == '&' || !inCall && !mentionsSecret(value) || some(value, digit)
 	}
 	isMember := strings.HasPrefix(a.name, "self.") || strings.HasPrefix(a.name, "this.") || strings.IndexByte(a.name, '.') == 1
@@ -113,7 +121,7 @@ func (a *assignment) isNetrcPassword(end int) bool {
 // isStatedSecret judges a value that only spaces part from its name, as in a directive or a sentence.
 func (a *assignment) isStatedSecret(value string, end int) bool {
 	if a.kind == password && len(value) >= 6 {
-		stated := startsFold(a.text[a.value:], "is ")
+		stated := a.followsIs()
 		if stated && !all(value, identChar) || (stated || endsLine(a.text, end)) && !isConstantName(value) && !isSizedType(value) {
 			return true
 		}
@@ -132,6 +140,9 @@ func isSizedType(s string) bool {
 
 // isCode reports whether value, which next follows, is an expression.
 func isCode(value string, next byte) bool {
+	if containsAny(value, "===", "!==", "=>", "?.", ")?") && strings.Trim(value, "=") == value && (len(value) > 24 || !some(value, digit) || isWordy(value)) {
+		return true
+	}
 	operand := strings.TrimLeft(value, "!&*([{]<-.#$")
 	end := skip(operand, 0, identChar.or(setOf(".$?#")))
 	head, rest := strings.TrimRight(operand[:end], "?"), operand[end:]

@@ -40,6 +40,7 @@ var (
 	slugChar   = byteSet{slugBits & lowHalfBits, slugBits >> 64}
 	nameChar   = byteSet{nameBits & lowHalfBits, nameBits >> 64}
 	base64Char = byteSet{base64Bits & lowHalfBits, base64Bits >> 64}
+	base64Data = byteSet{blobBits &^ (1 << '=') & lowHalfBits, blobBits >> 64} // either alphabet, without padding
 	blobChar   = byteSet{blobBits & lowHalfBits, blobBits >> 64}
 	tokenChar  = byteSet{tokenBits & lowHalfBits, tokenBits >> 64}
 	wordChar   = byteSet{wordBits & lowHalfBits, wordBits >> 64}

@@ -6,8 +6,9 @@ import "strings"
 type program struct {
 	name       string
 	subcommand string // must come first, if set
-	flags      string // each takes the secret as the next word or, if it is one letter, attached
+	flags      string // each takes the secret as the next word, or attached
 	attached   bool   // a secret in the next word would be something else
+	position   int    // of the argument that is the secret, not counting flags, if set
 	separator  byte   // parts a user's name from the secret, if set
 }
 
@@ -15,6 +16,11 @@ var programs = [...]program{
 	{name: "mysql", flags: "-p", attached: true},
 	{name: "mariadb", flags: "-p", attached: true},
 	{name: "curl", flags: "-u --user -U --proxy-user", separator: ':'},
+	{name: "http ", flags: "-a --auth", separator: ':'},
+	{name: "sqlplus", position: 1, separator: '/'},
+	{name: "htpasswd", subcommand: "-b", position: 3},
+	{name: "vault ", subcommand: "login", position: 1},
+	{name: "ssh-keygen", flags: "-N -P"},
 	{name: "smbclient", flags: "-U --user", separator: '%'},
 	{name: "sshpass", flags: "-p"},
 	{name: "docker", subcommand: "login", flags: "-p"},
@@ -50,12 +56,13 @@ func programNames() []string {
 type command struct {
 	program   *program
 	selected  bool     // its subcommand has been seen
+	arguments int      // seen since then
 	expecting bool     // the last word was one of its flags
 	flagKind  nameKind // of the last word, if it was a long flag
 }
 
-// next reads one word and returns where in it a secret starts.
-func (c *command) next(word string) (start int, found bool) {
+// next reads one word and returns the secrets in it.
+func (c *command) next(word string) []span {
 	p, expecting, flagKind := c.program, c.expecting, c.flagKind
 	c.expecting, c.flagKind = false, ordinary
 	if expecting {
@@ -63,118 +70,83 @@ func (c *command) next(word string) (start int, found bool) {
 	}
 	if at(word, 0) != '-' {
 		if flagKind != ordinary {
-			return 0, isSecret(min(flagKind, password), "", word)
+			return secretsOfValue(flagKind, "", word)
 		}
-		if p != nil && word == p.subcommand {
-			c.selected = true
-		} else if named := programNamed(word); named != nil && (p == nil || !c.selected || p.name == "sshpass") {
-			c.program, c.selected = named, named.subcommand == ""
+		// One program may run another, as in "docker exec db mysql".
+		if named, exact := programNamed(word); named != nil && (exact || !c.selected) {
+			*c = command{program: named, selected: named.subcommand == ""}
+		} else if c.selected {
+			if c.arguments++; c.arguments == p.position && !strings.Contains(word, "=") {
+				return c.secretIn(word, 0)
+			}
+		} else {
+			c.selected = p != nil && word == p.subcommand
 		}
-		return 0, false
+		return nil
 	}
-	if p != nil && c.selected {
+	if p != nil && at(p.subcommand, 0) == '-' && len(word) <= 5 && strings.Contains(word, p.subcommand[1:]) {
+		c.selected = true
+	}
+	if c.selected && p.flags != "" {
 		for flag := range strings.SplitSeq(p.flags, " ") {
 			switch {
 			case word == flag, flag == "-u" && word[len(word)-1] == 'u' && len(word) <= 6 && all(word[1:], letter):
 				c.expecting = !p.attached
-				return 0, false
+				return nil
 			case strings.HasPrefix(word, flag+"="):
 				return c.secretIn(word, len(flag)+1)
-			case len(flag) == 2 && strings.HasPrefix(word, flag):
+			case len(flag) == 2 && p.name != "openssl" && strings.HasPrefix(word, flag):
 				return c.secretIn(word, len(flag))
 			}
 		}
 	}
 	if strings.HasPrefix(word, "--") {
 		c.flagKind = classify(word)
+	} else if word == "-b" && p != nil && p.name == "curl" {
+		c.flagKind = cookie
 	}
-	return 0, false
+	return nil
 }
 
-func (c *command) secretIn(word string, start int) (int, bool) {
+func (c *command) secretIn(word string, start int) []span {
 	p := c.program
 	switch {
 	case p.separator != 0:
 		n := strings.IndexByte(word[start:], p.separator)
 		if n < 0 {
-			return 0, false
+			return nil
 		}
 		if start+n+1 == len(word) { // an API key in the user's place
-			return start, isSecret(weak, "", word[start:start+n])
+			return shift(secretsOfValue(weak, "", word[start:start+n]), start)
 		}
 		start += n + 1
+		if host := strings.LastIndexByte(word, '@'); p.separator == '/' && host > start {
+			word = word[:host]
+		}
 	case p.name == "sshpass": // a later -p is the port of ssh
-		c.program = nil
+		*c = command{}
 	case strings.HasPrefix(word, "pass:"):
 		start = len("pass:")
 	case strings.HasPrefix(word, "env:"), strings.HasPrefix(word, "file:"):
-		return 0, false
+		return nil
 	}
-	return start, isPassword(word[start:])
+	return shift(secretsOfValue(password, "", word[start:]), start)
 }
 
 // programNamed goes by prefix, to take in families such as mysqldump and mongosh.
-func programNamed(word string) *program {
-	if len(word) > maxNameLength {
-		return nil
+func programNamed(word string) (p *program, exact bool) {
+	if len(word) > maxNameLength || strings.Contains(word, ":") {
+		return nil, false
 	}
 	word = word[strings.LastIndexByte(word, '/')+1:]
 	for i := range programs {
-		p := &programs[i]
+		p = &programs[i]
 		if at(word, 0) != p.name[0] {
 			continue
 		}
-		if name, _, exact := strings.Cut(p.name, " "); word == name || !exact && strings.HasPrefix(word, name) && all(word, slugChar) {
-			return p
+		if name, _, alone := strings.Cut(p.name, " "); word == name || !alone && strings.HasPrefix(word, name) && all(word, slugChar) {
+			return p, word == name
 		}
 	}
-	return nil
-}
-
-// commandLine reads the command that starts at a program's name, as shell words or as a list in source code.
-func (sc *scanner) commandLine(i, _ int) (resume int) {
-	s := sc.text
-	if slugChar.has(at(s, i-1)) {
-		return 0
-	}
-	var c command
-	separators := blank
-	end := skip(s, i, nameChar)
-	if c.next(s[i:end]); c.program == nil {
-		return end
-	}
-	if i = end; quote.has(at(s, i)) && at(s, i+1) == ',' {
-		separators = space.or(setOf(","))
-		i++
-	}
-	for {
-		start := skip(s, i, separators)
-		for strings.HasPrefix(s[start:], "\\\n") {
-			start = skip(s, start+2, separators)
-		}
-		if start == i || start == len(s) || strings.IndexByte("|;&\r\n])", s[start]) >= 0 {
-			return i
-		}
-		var word string
-		word, end, i = shellWord(s, start)
-		if offset, found := c.next(word); found {
-			sc.report(end-len(word)+offset, end)
-		}
-	}
-}
-
-// shellWord reads the word at start. It returns the word without its quotes,
-// where the last of it lies in s, and where the word ends.
-func shellWord(s string, start int) (word string, contentEnd, end int) {
-	open := start
-	for open < len(s) && s[open] > ' ' && !quote.has(s[open]) && (s[open] != '\\' || indexEscape(upTo(s[open:], 2)) < 0) {
-		open++
-	}
-	if quote.has(at(s, open)) {
-		if closing := closingQuote(s, open); at(s, closing) == s[open] && (open-start <= 2 || strings.IndexByte("=:", s[open-1]) >= 0) {
-			return s[start:open] + s[open+1:closing], closing, closing + 1
-		}
-	}
-	word = strings.TrimRight(s[start:open], ";)")
-	return word, start + len(word), start + len(word)
+	return nil, false
 }

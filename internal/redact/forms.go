@@ -22,7 +22,7 @@ func (sc *scanner) urlPassword(_, start int) (resume int) {
 			break
 		}
 	}
-	if end < 0 || isPort(s, userEnd+1) || at(s, start) == '[' && !strings.HasPrefix(user, Mask) {
+	if end < 0 || isPort(s, userEnd+1) || strings.IndexByte("[(", at(s, start)) >= 0 && !strings.HasPrefix(user, Mask) {
 		return 0
 	}
 	if isPassword(s[userEnd+1 : end]) {
@@ -50,6 +50,27 @@ func (sc *scanner) dsnPassword(end, _ int) (resume int) {
 	lead = lead[strings.LastIndexAny(lead, " \t\n\"'`")+1:]
 	if _, secret, _ := strings.Cut(lead[strings.LastIndex(lead, "://")+1:], ":"); isPassword(secret) {
 		sc.report(end-len(secret), end)
+	}
+	return 0
+}
+
+// pgpassLine finds the password in host:5432:database:user:password.
+func (sc *scanner) pgpassLine(_, i int) (resume int) {
+	end := seek(sc.text, i, space.or(setOf(`"\`)))
+	if fields := strings.SplitN(sc.text[i:end], ":", 3); len(fields) == 3 && !all(fields[0], hexDigit) && isPassword(fields[2]) {
+		sc.report(end-len(fields[2]), end)
+	}
+	return end
+}
+
+// userAndPassword finds the second of two arguments, as in auth=("user", "password").
+func (sc *scanner) userAndPassword(_, i int) (resume int) {
+	s := upTo(sc.text, i+maxJudged)
+	comma := seek(s, i, setOf(",)\n"))
+	if open := skip(s, comma+1, blank); at(s, comma) == ',' && quote.has(at(s, open)) {
+		if end := closingQuote(s, open); isPassword(s[open+1 : end]) {
+			sc.report(open+1, end)
+		}
 	}
 	return 0
 }
@@ -158,16 +179,20 @@ func (sc *scanner) secretManifest(start, end int) (resume int) {
 // tokenPrefixes start tokens that the rules lack, or know at one length only.
 var tokenPrefixes = []string{
 	"sk-", "gsk_", "xai-", "whsec_", "ya29.", "gocspx-", "sbp_", "sb_secret_", "dckr_pat_", "tskey-", "nvapi-", "tvly-", "hf_",
-	"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "/api/webhooks/",
+	"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "/api/webhooks/", "telegram.org/bot",
 }
 
 func (sc *scanner) prefixedToken(start, end int) (resume int) {
 	s := sc.text
 	body := slugChar
-	if s[start] == '/' {
-		body = body.or(setOf("/"))
+	if strings.Contains(s[start:end], "/") { // a URL that the token follows
+		if toLower(s[end-1]) == 't' {
+			body = body.or(setOf(":"))
+		} else {
+			body = body.or(setOf("/"))
+		}
 		start = end
-	} else if slugChar.has(at(s, start-1)) || insideBlob(s, start, end) {
+	} else if slugChar.has(at(s, start-1)) || sc.insideBlob(start, end) {
 		return 0
 	}
 	resume = skip(s, end, body)

@@ -5,16 +5,28 @@ import "strings"
 // maxHeader is the longest header value that is read; servers accept less.
 const maxHeader = 32 << 10
 
+// headerEnd returns the end of the unquoted header value at i, which other fields of a log line may follow.
+func headerEnd(kind nameKind, s string, i int) int {
+	stop := space.or(quote).or(setOf(`\`))
+	end := seek(s, i, stop)
+	for words := 1; at(s, end) == ' ' && (kind == cookie && at(s, end-1) == ';' || kind == authorization && words < 2); words++ {
+		end = seek(s, skip(s, end, blank), stop)
+	}
+	return end
+}
+
 // credentialOf returns the secret in the value of an Authorization header.
 func credentialOf(value string) []span {
 	start, end := 0, skip(value, 0, wordChar)
-	hasScheme := at(value, end) == ' ' && end <= 20 && letter.has(value[0])
+	hasScheme := at(value, end) == ' ' && end <= 20 && (upper.has(value[0]) || containsAny(value[:end], "bearer", "basic", "token", "key"))
 	if hasScheme {
 		start = skip(value, end, blank)
 		end = skip(value, start, wordChar.or(setOf("!#$*&^")))
 	}
 	credential, kind := value[start:end], token
-	if hasScheme && (startsFold(value, "basic ") || startsFold(value, "bearer ")) && (some(credential, digit) || some(credential, upper) && some(credential[1:], lower) && !mentionsSecret(credential) && len(credential) >= 12) {
+	// After these schemes only a plain word is prose.
+	isMixed := some(credential, digit) || len(credential) >= 12 && some(credential[1:], upper) && some(credential, lower)
+	if isMixed && (startsFold(value, "basic ") || startsFold(value, "bearer ")) {
 		kind = password
 	}
 	if at(value, end) == '(' || at(value, end) == '{' || !isSecret(kind, "", credential) {

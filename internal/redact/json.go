@@ -43,7 +43,7 @@ func (r *Redactor) findInJSON(s string, depth int) (spans []span, isJSON bool) {
 			if !isScalar(s[i:end]) {
 				return nil, false
 			}
-			if w.kind == password && end-i >= 4 && all(s[i:end], digit) {
+			if w.kind == password && w.key != "pass" && end-i >= 4 && all(s[i:end], digit) {
 				w.spans = append(w.spans, span{start: i, end: end, quote: `"`})
 			}
 			i = end
@@ -147,10 +147,7 @@ func (w *jsonWalk) findByRuleOnKey(s string) []span {
 // findInElement finds what only the elements before s give away: an argument
 // vector, a header's name and value, or a private key split into lines.
 func (w *jsonWalk) findInElement(s string) (spans []span) {
-	if start, found := w.command.next(s); found {
-		spans = append(spans, span{start: start, end: len(s)})
-	}
-	spans = append(spans, secretsOfValue(classify(w.previous).doubted(), w.previous, s)...)
+	spans = append(w.command.next(s), secretsOfValue(classify(w.previous).doubted(), w.previous, s)...)
 	if strings.Contains(s, "-----") {
 		w.inKey = strings.Contains(s, "BEGIN") && strings.Contains(s, "PRIVATE KEY") && !strings.Contains(s, "-----END")
 	} else if line := strings.Trim(s, "- \t\r\n"); w.inKey && line != "" && all(line, base64Char) {

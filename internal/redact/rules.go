@@ -66,8 +66,8 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 	var from, to int
 	switch t.window {
 	case inWord:
-		if insideBlob(s, start, end) {
-			return skip(s, end, blobChar)
+		if sc.insideBlob(start, end) {
+			return 0
 		}
 		from, to = skipBack(s, start, wordChar), skip(s, end, wordChar)
 		resume = to
@@ -76,7 +76,8 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 		from = start - len(lead) + skipBack(lead, len(lead), nameChar)
 		var nameEnd, valueStart int
 		nameEnd, valueStart, to = looseAssignment(s, end)
-		if to-valueStart < 10 || r.id == genericRule && !plausibleGeneric(s[from:nameEnd], s[valueStart:to]) {
+		if to-valueStart < 10 || sc.reported(valueStart, to) ||
+			r.id == genericRule && !plausibleGeneric(s[from:nameEnd], s[valueStart:to]) {
 			return 0
 		}
 		resume = nameEnd
@@ -104,10 +105,13 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 }
 
 // insideBlob reports whether a keyword is a chance spelling deep in encoded data.
-func insideBlob(s string, start, end int) bool {
+func (sc *scanner) insideBlob(start, end int) bool {
 	const depth = 192
-	lead := before(s, start, depth)
-	return len(lead) == depth && all(s[start-depth:end], blobChar) && !strings.Contains(lead, "=") && some(lead, upper) && looksRandom(lead)
+	lead := before(sc.text, start, depth)
+	if end > sc.blobEnd && len(lead) == depth && all(lead, base64Data) && some(lead, upper) && looksRandom(lead) {
+		sc.blobEnd = skip(sc.text, start, base64Data)
+	}
+	return end <= sc.blobEnd
 }
 
 // looseAssignment accepts at least what the rules allow between a keyword and its value.
@@ -125,7 +129,8 @@ func looseAssignment(s string, i int) (nameEnd, valueStart, valueEnd int) {
 // plausibleGeneric holds the catch-all rule back from the ids, hashes and code
 // that fill transcripts. Under a secret's name, namedValue finds those shapes.
 func plausibleGeneric(name, value string) bool {
-	return some(value, digit) && looksRandom(value) && !isDigest(value) && !isPlaceholder(value) && !namesHarmlessValue(name)
+	isName := isSelector(value) || isConstantName(value) || isVersion(value)
+	return some(value, digit) && looksRandom(value) && !isName && !isDigest(value) && !isPlaceholder(value) && !namesHarmlessValue(name)
 }
 
 func (r *rule) secretIn(match []int) (start, end int) {

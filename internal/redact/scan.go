@@ -16,6 +16,9 @@ func detectors() []detector {
 		{[]string{"bearer "}, (*scanner).bearer},
 		{[]string{"://"}, (*scanner).urlPassword},
 		{[]string{"@tcp(", "@unix("}, (*scanner).dsnPassword},
+		{[]string{":5432:"}, (*scanner).pgpassLine},
+		{[]string{"auth=(", "auth = (", "basicauth(", "digestauth("}, (*scanner).userAndPassword},
+		{[]string{"--password-stdin", "sudo -s", "chpasswd", "--with-token", "passwd --stdin"}, (*scanner).pipedPassword},
 		{[]string{"identified "}, (*scanner).sqlPassword},
 		{[]string{"private key", "private-lines:"}, (*scanner).privateKey},
 		{[]string{"kind: secret"}, (*scanner).secretManifest},
@@ -85,8 +88,9 @@ type scanner struct {
 	spans []span
 	// resume holds, for each owner, the offset before which its keywords are
 	// ignored. Offsets run on from text to text, so it never needs clearing.
-	resume []int64
-	offset int64
+	resume  []int64
+	offset  int64
+	blobEnd int // of the last run of encoded data
 }
 
 // scan returns the secrets whose keywords lie in the first limit bytes of text, in no order.
@@ -96,7 +100,7 @@ func (sc *scanner) scan(text string, limit int) []span {
 		sc.resume = make([]int64, index.owners)
 	}
 	sc.offset += int64(len(sc.text))
-	sc.text, sc.spans = text, nil
+	sc.text, sc.spans, sc.blobEnd = text, nil, 0
 	var gram uint32
 	for i := range len(text[:limit]) {
 		gram = gram<<8 | uint32(text[i])
@@ -121,6 +125,12 @@ func (sc *scanner) visit(head uint16, start int) {
 		}
 		sc.resume[k.owner] = sc.offset + int64(min(resume, len(sc.text)))
 	}
+}
+
+// reported reports whether the latest secret takes in start:end.
+func (sc *scanner) reported(start, end int) bool {
+	last := len(sc.spans) - 1
+	return last >= 0 && sc.spans[last].start <= start && end <= sc.spans[last].end
 }
 
 func (sc *scanner) report(start, end int) {

@@ -21,7 +21,7 @@ func secretsOfValue(kind nameKind, name, value string) []span {
 // isSecret judges a literal value by the kind of its name.
 func isSecret(kind nameKind, name, value string) bool {
 	value = upTo(value, maxJudged)
-	if kind == ordinary || len(value) < 4 || isPlaceholder(value) || strings.HasPrefix(value, "-----BEGIN") {
+	if kind == ordinary || len(value) < 4 || isPlaceholder(value) || isVersion(value) || isFigure(value) || strings.HasPrefix(value, "-----BEGIN") {
 		return false
 	}
 	switch kind {
@@ -31,10 +31,14 @@ func isSecret(kind nameKind, name, value string) bool {
 		if len(value) < 8 || some(value, space) || !some(value, alnum) {
 			return false
 		}
-		if isSelector(value) || isConstantName(value) {
+		if isSelector(value) || isConstantName(value) || strings.HasPrefix(value, "urn:") || strings.HasPrefix(value, "arn:") {
 			return false
 		}
-		return looksRandom(value) || some(value, digit) && (len(value) >= 12 || !all(value, nameChar)) ||
+		if strings.HasSuffix(name, "signingkey") && len(value) <= 40 && all(value, hexDigit) { // in git's settings, a key's id
+			return false
+		}
+		isSlug := len(value) < 32 && strings.Contains(value, "-") && all(value, lower.or(setOf("-")))
+		return looksRandom(value) && !isSlug || some(value, digit) && (len(value) >= 12 || !all(value, nameChar)) ||
 			isConstantName(name) && (some(value, digit) || len(value) >= 16 && !mentionsSecret(value))
 	}
 	if some(value, space) { // a passphrase, unless it reads like a label or message
@@ -85,10 +89,25 @@ func isPlaceholder(value string) bool {
 	}
 	lowered := strings.ToLower(value)
 	if strings.Trim(lowered, lowered[:1]+"-") == "" || strings.Contains(value, "://") && !strings.Contains(value, "@") ||
-		containsAny(lowered, "${", "{{", "...", "…", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
+		containsAny(lowered, "${", "{{", "...", "…", "/^", ".*/", ".*$", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
 		return true
 	}
 	return containsAny(lowered, "your", "dummy", "fake", "replace", "insert", "_here", "-here", "%s", "#{") && isWordy(value)
+}
+
+// isVersion reports whether s is a version or a range of them, such as ^1.2.3-beta.
+func isVersion(s string) bool {
+	s = strings.TrimLeft(s, "^~>=<v")
+	release := s[:skip(s, 0, digit.or(setOf(".")))]
+	return strings.Count(release, ".") == 2 && len(release) <= 12 && (release == s || s[len(release)] == '-')
+}
+
+// isFigure reports whether s is a percentage, a port mapping or a small hexadecimal constant.
+func isFigure(s string) bool {
+	if number, isHex := strings.CutPrefix(strings.TrimPrefix(s, "-"), "0x"); isHex {
+		return len(number) <= 8 && all(number, hexDigit)
+	}
+	return len(s) <= 21 && all(s, digit.or(setOf(".:%"))) && strings.ContainsAny(s, ":%")
 }
 
 func isPath(s string) bool {
@@ -101,9 +120,10 @@ func isPath(s string) bool {
 }
 
 // isWordy reports whether s is made of words, as names in code and prose are.
-// Random text changes between letters, capitals and digits about every second character.
+// Random text changes between letters, capitals and digits about every second
+// character, is short of vowels, and uses q as often as e.
 func isWordy(s string) bool {
-	pieces, length, letters, vowels := 0, 0, 0, 0
+	pieces, length, letters, vowels, commonness := 0, 0, 0, 0, 0
 	for i := seek(s, 0, alnum); i < len(s); i = seek(s, i, alnum) {
 		start := i
 		switch {
@@ -125,12 +145,25 @@ func isWordy(s string) bool {
 		length += i - start
 		letters += i - start
 		for _, c := range []byte(s[start:i]) {
-			if strings.IndexByte("aeiouy", toLower(c)) >= 0 {
+			switch toLower(c) {
+			case 'a', 'e', 'i', 'o', 'u':
 				vowels++
+				commonness++
+			case 'y':
+				vowels++
+			case 't', 'n', 's', 'r', 'l', 'c', 'd':
+				commonness++
+			case 'k', 'v', 'w':
+				commonness--
+			case 'j', 'q', 'x', 'z':
+				commonness -= 2
 			}
 		}
 	}
-	return length >= 3*pieces && 4*vowels >= letters && 2*letters >= length && !(len(s) >= 12 && all(s, hexDigit.or(setOf("-"))))
+	if len(s) >= 12 && all(s, hexDigit.or(setOf("-"))) || len(s) >= 16 && (5*commonness < 2*letters || 2*length < 7*pieces) {
+		return false
+	}
+	return length >= 3*pieces && 4*vowels >= letters && 2*letters >= length
 }
 
 func looksRandom(s string) bool {
