@@ -10,7 +10,7 @@ import (
 )
 
 func TestSampleTranscriptsAreUnchanged(t *testing.T) {
-	files, err := filepath.Glob("testdata/transcripts/*.jsonl")
+	files, err := filepath.Glob("../../integrations/testdata/*/*.jsonl")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no samples: %v", err)
 	}
