@@ -27,6 +27,9 @@ type assignment struct {
 // namedValue finds the value given to the name around a keyword.
 func (sc *scanner) namedValue(start, end int) (resume int) {
 	s := sc.text
+	if !nameChar.has(s[start]) { // the keyword took in what precedes the name
+		start++
+	}
 	a := assignment{text: s, end: skip(s, end-1, nameChar)}
 	lead := before(s, start, maxNameLength)
 	a.start = start - len(lead) + skipBack(lead, len(lead), nameChar)
@@ -37,16 +40,27 @@ func (sc *scanner) namedValue(start, end int) (resume int) {
 	if a.readOperator(); a.op == noOperator {
 		return a.end
 	}
-	a.kind = classify(a.name)
-	if strings.EqualFold(a.name, "key") && at(s, a.start-1) == ' ' { // as in "API key"
-		a.kind = kindOfKey(before(s, a.start-1, 16))
-	}
-	if a.kind == ordinary {
+	if a.kind = a.kindInContext(); a.kind == ordinary {
 		return a.end
 	}
 	spans, resume := a.secrets()
+	if len(spans) == 0 && a.op == adjoins {
+		spans = a.secretsInSentence()
+	}
 	sc.spans = append(sc.spans, spans...)
 	return max(resume, a.end)
+}
+
+func (a *assignment) kindInContext() nameKind {
+	switch lead := before(a.text, a.start, 17); {
+	case strings.EqualFold(a.name, "key") && strings.HasSuffix(lead, " "): // as in "API key"
+		return kindOfKey(lead[:len(lead)-1])
+	case a.name == "AUTH" && strings.HasSuffix(lead, "> ") && digit.has(at(lead, len(lead)-3)): // at the prompt of redis-cli
+		return password
+	case a.inQuery() && isQueryCredential(a.name):
+		return weak
+	}
+	return classify(a.name)
 }
 
 func (a *assignment) readOperator() {
@@ -64,6 +78,10 @@ func (a *assignment) readOperator() {
 	set := func(op operator, size int) { a.op, a.value = op, skip(s, skipDecoration(s, i+size), blank) }
 	if value := pairedValue(s, i); value > 0 {
 		a.op, a.value = assigns, value
+		return
+	}
+	if value := a.enclosedValue(s, i); value > 0 {
+		a.op, a.value = encloses, value
 		return
 	}
 	switch rest := s[i:]; {
@@ -87,14 +105,14 @@ func (a *assignment) readOperator() {
 		}
 	case at(s, i) == '|' && i > gap && at(s, i+1) == ' ': // a table's next cell
 		set(adjoins, 1)
-	case at(s, i) == '>' && at(s, a.start-1) == '<':
-		set(encloses, 1)
-	case at(s, i) == ',' && quoted && (at(s, a.start-2) == '(' && (!some(a.name, lower) || isSetter(before(s, a.start, 12))) || a.isFlag()):
+	case at(s, i) == ',' && quoted && a.namesNextArgument():
 		set(inCode, 1)
 	case at(s, i) == ',' && quoted:
 		set(compares, 1)
 	case at(s, i) == '(' && i == a.end && isSetter(a.name):
 		set(inCode, 1)
+	case at(s, i) == ',' && at(s, a.start-1) == ' ' && at(s, i+1) == ' ': // a sentence goes on
+		a.op, a.value = adjoins, i
 	case i > gap && !quoted && i < len(s):
 		set(adjoins, 0)
 		a.skipType()
@@ -110,6 +128,12 @@ func skipDecoration(s string, i int) int {
 		return i + 2
 	}
 	return i
+}
+
+// namesNextArgument tells getenv("NAME", …), set("name", …) and fill("#name", …) from a list of names.
+func (a *assignment) namesNextArgument() bool {
+	isFirst := at(a.text, a.start-2) == '('
+	return isFirst && (!some(a.name, lower) || isSetter(before(a.text, a.start, 12))) || a.isFlag() || at(a.text, a.start-1) == '#'
 }
 
 func isSetter(name string) bool {
@@ -129,25 +153,45 @@ func (a *assignment) skipType() {
 	}
 }
 
-// pairedValue returns where the value starts if the name that ends before i is
-// itself a value, with the real one in a "value" or "default" field next to it.
+// pairedValue returns where the value starts if the name that ends before i is itself a
+// value, with the real one in a "value" or "default" field after it or after its type.
 func pairedValue(s string, i int) int {
 	i = skip(s, i, space.or(quote).or(setOf(",+{")))
 	end := skip(s, i, letter)
-	if !strings.EqualFold(s[i:end], "value") && s[i:end] != "default" {
-		return 0
-	}
+	field := s[i:end]
 	i = skip(s, end, quote.or(blank))
 	if c := at(s, i); c != ':' && c != '=' {
 		return 0
 	}
-	return skip(s, i+1, blank)
+	i = skip(s, i+1, blank)
+	switch {
+	case isValueField(field), field == "default":
+		return i
+	case strings.EqualFold(field, "type"):
+		return pairedValue(s, skip(s, skip(s, i, quote), letter))
+	}
+	return 0
+}
+
+// enclosedValue returns where an XML element's text starts, if the name before i names it:
+// <name>, <property name="name"> or <key>name</key><string>.
+func (a *assignment) enclosedValue(s string, i int) int {
+	lead := before(s, a.start, len(`name="`))
+	if at(s, i) == '>' && (at(s, a.start-1) == '<' || lead == `name="` || lead == ` key="`) {
+		return i + 1
+	}
+	if rest, found := strings.CutPrefix(s[i:], "</key>"); found {
+		if rest, found = strings.CutPrefix(rest[skip(rest, 0, space):], "<string>"); found {
+			return len(s) - len(rest)
+		}
+	}
+	return 0
 }
 
 // secrets returns the secret parts of the value, and how far it is known to hold no more.
 func (a *assignment) secrets() (spans []span, resume int) {
 	s, i := a.text, a.value
-	if a.isFlag() && at(s, i+1) == '-' { // the next flag
+	if a.isFlag() && at(s, i+1) == '-' || at(s, i) == ',' { // the next flag, or no value
 		return nil, 0
 	}
 	if a.op == compares {
@@ -192,17 +236,17 @@ func (a *assignment) quotedSecrets(open int) (spans []span, resume int) {
 		open += 2
 	}
 	// In print("password: " + x), the quote ends a string instead of starting one.
-	if c := at(s, open+1); space.has(c) || strings.IndexByte(",);+", c) >= 0 && opensBefore(s, a.start, s[open]) {
+	if c := at(s, open+1); space.has(c) || strings.IndexByte(",);+", c) >= 0 && opensBefore(s, open, s[open]) {
 		return nil, 0
-	}
-	if a.op == adjoins && !a.isFlag() && some(a.name, lower) && !a.startsLine() {
-		kind = kind.doubted()
 	}
 	limit := open + maxJudged
 	if kind >= authorization {
 		limit = open + maxHeader
 	}
 	end := closingQuote(upTo(s, limit), open)
+	if a.op == adjoins && !a.isFlag() && some(a.name, lower) && !a.startsLine() && !looksChosen(s[open+1:end]) {
+		kind = kind.doubted()
+	}
 	spans = shift(secretsOfValue(kind, a.name, s[open+1:end]), open+1)
 	if kind >= authorization {
 		return spans, a.afterHeader(end)
@@ -256,6 +300,10 @@ func (a *assignment) blockSecrets(i int) (spans []span, resume int) {
 }
 
 func (a *assignment) isFlag() bool { return strings.HasPrefix(a.name, "--") }
+
+func (a *assignment) inQuery() bool {
+	return at(a.text, a.start-1) == '?' || at(a.text, a.start-1) == '&'
+}
 
 // startsLine reports whether only indentation, a line number, a file name or a diff's mark precedes the name.
 func (a *assignment) startsLine() bool {

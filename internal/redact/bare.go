@@ -6,14 +6,6 @@ import "strings"
 // configuration file but an expression in a program.
 func (a *assignment) bareSecrets() (spans []span, resume int) {
 	s, start := a.text, a.value
-	if a.op == adjoins && a.followsIs() {
-		start = skip(s, start+len("is "), blank)
-		if quote.has(at(s, start)) {
-			if end := closingQuote(upTo(s, start+maxJudged), start); some(s[start:end], digit) {
-				return shift(secretsOfValue(a.kind, a.name, s[start+1:end]), start+1), 0
-			}
-		}
-	}
 	end := a.bareEnd(upTo(s, start+maxJudged), start)
 	value := s[start:end]
 	if len(value) < 4 || !a.isLiteral(value, end) || !isSecret(a.kind, a.name, value) {
@@ -28,11 +20,6 @@ func (a *assignment) bareSecrets() (spans []span, resume int) {
 	return []span{{start: start, end: end}}, end
 }
 
-// followsIs reports whether the value is stated as in "the password is …".
-func (a *assignment) followsIs() bool {
-	return startsFold(a.text[a.value:], "is ") || startsFold(a.text[a.value:], "is: ")
-}
-
 // continuesPhrase reports whether rest holds the further words of a passphrase in a configuration file.
 func (a *assignment) continuesPhrase(rest string) bool {
 	return endsFold(a.name, "passphrase") && a.op == assigns && all(rest, alnum.or(blank)) && a.startsLine()
@@ -41,7 +28,7 @@ func (a *assignment) continuesPhrase(rest string) bool {
 // bareEnd returns the end of an unquoted value. Punctuation belongs to it,
 // as passwords have plenty, unless it plainly leads on to something else.
 func (a *assignment) bareEnd(s string, start int) int {
-	inQuery := at(s, a.start-1) == '?' || at(s, a.start-1) == '&'
+	inQuery := a.inQuery()
 	end := start
 scan:
 	for ; end < len(s); end++ {
@@ -81,8 +68,7 @@ func (a *assignment) isLiteral(value string, end int) bool {
 	case a.op == adjoins && a.isFlag():
 		return value[0] != '-' && !isConstantName(value) && !all(value, upper) && (!all(value, letter) || a.inCommand())
 	case a.op == adjoins:
-		return a.isNetrcPassword(end) || all(value, tokenChar.or(setOf("!@#$^*&"))) && some(value, digit) && some(value, letter) &&
-			!isCode(value, at(s, end)) && a.isStatedSecret(value, end)
+		return a.isNetrcPassword(end) || a.isStatedSecret(value, end, endsLine(s, end))
 	case a.isVariable():
 		return !isSelector(value) || !mentionsSecret(value)
 	case isCode(value, at(s, end)), a.kind != password && all(value, digit):
@@ -91,9 +77,9 @@ func (a *assignment) isLiteral(value string, end int) bool {
 		return true
 	}
 	// A plain word is a variable, unless it stands where configuration would have it.
-	if previous := at(s, a.start-1); a.value == a.end+1 && s[a.end] == '=' {
+	if a.value == a.end+1 && s[a.end] == '=' {
 		inCall := strings.IndexByte(",)", at(s, end)) >= 0 && !a.inCommand()
-		return a.isFlag() || previous == '?' || previous == '&' || !inCall && !mentionsSecret(value) || some(value, digit)
+		return a.isFlag() || a.inQuery() || !inCall && !mentionsSecret(value) || some(value, digit)
 	}
 	isMember := strings.HasPrefix(a.name, "self.") || strings.HasPrefix(a.name, "this.") || strings.IndexByte(a.name, '.') == 1
 	return !isMember && (all(value, lower) || some(value, digit)) && a.startsLine() && (endsLine(s, end) || endsFold(a.name, "passphrase"))
@@ -118,39 +104,28 @@ func (a *assignment) isNetrcPassword(end int) bool {
 	return endsLine(a.text, end) || fields[n-2] == "machine" || n >= 4 && fields[n-4] == "machine"
 }
 
-// isStatedSecret judges a value that only spaces part from its name, as in a directive or a sentence.
-func (a *assignment) isStatedSecret(value string, end int) bool {
-	if a.kind == password && len(value) >= 6 {
-		stated := a.followsIs()
-		if stated && !all(value, identChar) || (stated || endsLine(a.text, end)) && !isConstantName(value) && !isSizedType(value) {
-			return true
-		}
-	}
-	return a.kind >= token && len(value) >= 16 && looksRandom(value)
-}
-
-// isSizedType reports whether s is a name such as uint32 or base64.
-func isSizedType(s string) bool {
-	switch strings.TrimRight(strings.ToLower(s), "0123456789") {
-	case "int", "uint", "float", "base", "sha", "utf", "utf-", "*uint", "*int", "argon", "pbkdf":
-		return true
-	}
-	return false
-}
-
 // isCode reports whether value, which next follows, is an expression.
 func isCode(value string, next byte) bool {
 	if containsAny(value, "===", "!==", "=>", "?.", ")?") && strings.Trim(value, "=") == value && (len(value) > 24 || !some(value, digit) || isWordy(value)) {
 		return true
 	}
+	if strings.HasPrefix(value, "&[") || strings.Contains(value, "::") && !some(value, digit) {
+		return true
+	}
 	operand := strings.TrimLeft(value, "!&*([{]<-.#$")
 	end := skip(operand, 0, identChar.or(setOf(".$?#")))
 	head, rest := strings.TrimRight(operand[:end], "?"), operand[end:]
-	if len(head) > 10 && !isWordy(head) && !isSelector(head) {
+	if strings.Contains(head, ".") && at(rest, 0) == '(' && !some(head, digit) {
+		return true
+	}
+	if len(head) > 10 && !isWordy(head) && !isSelector(head) && !all(head, lower.or(setOf("_"))) {
 		return false
 	}
 	if rest == "" {
 		return isSelector(head) || len(operand) < len(value) && !some(head, digit) || strings.Contains(head, ".#")
+	}
+	if rest[0] == ')' && alnum.has(at(rest, 1)) {
+		return false
 	}
 	if strings.IndexByte("([{<|,;):}]", rest[0]) < 0 && !strings.HasPrefix(rest, "->") && !strings.HasPrefix(rest, "&&") && !strings.HasPrefix(rest, "==") {
 		return isSelector(head) && mentionsSecret(head)

@@ -20,6 +20,9 @@ var programs = [...]program{
 	{name: "sqlplus", position: 1, separator: '/'},
 	{name: "htpasswd", subcommand: "-b", position: 3},
 	{name: "vault ", subcommand: "login", position: 1},
+	{name: "rabbitmqctl", subcommand: "add_user", position: 2},
+	{name: "ConvertTo-SecureString", position: 1},
+	{name: "security ", subcommand: "unlock-keychain", flags: "-p"},
 	{name: "ssh-keygen", flags: "-N -P"},
 	{name: "smbclient", flags: "-U --user", separator: '%'},
 	{name: "sshpass", flags: "-p"},
@@ -47,7 +50,7 @@ var programs = [...]program{
 func programNames() []string {
 	names := make([]string, len(programs))
 	for i, p := range programs {
-		names[i] = p.name
+		names[i] = strings.ToLower(p.name)
 	}
 	return names
 }

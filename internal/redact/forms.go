@@ -63,18 +63,6 @@ func (sc *scanner) pgpassLine(_, i int) (resume int) {
 	return end
 }
 
-// userAndPassword finds the second of two arguments, as in auth=("user", "password").
-func (sc *scanner) userAndPassword(_, i int) (resume int) {
-	s := upTo(sc.text, i+maxJudged)
-	comma := seek(s, i, setOf(",)\n"))
-	if open := skip(s, comma+1, blank); at(s, comma) == ',' && quote.has(at(s, open)) {
-		if end := closingQuote(s, open); isPassword(s[open+1 : end]) {
-			sc.report(open+1, end)
-		}
-	}
-	return 0
-}
-
 // sqlPassword finds the password in IDENTIFIED [WITH plugin] BY 'password'.
 func (sc *scanner) sqlPassword(_, i int) (resume int) {
 	s := upTo(sc.text, i+maxJudged)
@@ -143,12 +131,12 @@ func skipEscape(s string, i int) int {
 // secretManifest finds the values under data or stringData in a Kubernetes Secret.
 func (sc *scanner) secretManifest(start, end int) (resume int) {
 	s := sc.text
-	if !endsLine(s, end) {
+	if s[start:end] != "kind: Secret" || !endsLine(s, end) {
 		return 0
 	}
 	const reach = 16 << 10
 	from, to := max(0, start-reach), min(len(s), end+reach)
-	for _, boundary := range []string{"\n---", "kind: "} {
+	for _, boundary := range []string{"kind: ", "\n---"} {
 		if n := strings.Index(s[end:to], boundary); n >= 0 {
 			to = end + n
 		}

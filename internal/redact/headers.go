@@ -9,7 +9,8 @@ const maxHeader = 32 << 10
 func headerEnd(kind nameKind, s string, i int) int {
 	stop := space.or(quote).or(setOf(`\`))
 	end := seek(s, i, stop)
-	for words := 1; at(s, end) == ' ' && (kind == cookie && at(s, end-1) == ';' || kind == authorization && words < 2); words++ {
+	for words := 1; at(s, end) == ' ' && (kind == cookie && at(s, end-1) == ';' || kind == authorization && words < 2 ||
+		kind == seedPhrase && words < 24 && lower.has(at(s, end+1))); words++ {
 		end = seek(s, skip(s, end, blank), stop)
 	}
 	return end

@@ -81,14 +81,16 @@ func (w *jsonWalk) readString(raw string, isKey bool) []span {
 	var spans []span
 	if isKey {
 		w.key, w.inArray = lasting, false
-		if lasting == "value" && w.previous != "" { // {"name": "DB_PASSWORD", "value": …}
-			w.key = w.previous
+		if isValueField(lasting) && w.previous != "" { // {"name": "DB_PASSWORD", "value": …}
+			w.key = w.previous[strings.LastIndexByte(w.previous, '/')+1:]
 		}
 		w.kind = classify(w.key)
 		spans = w.findInText(s, w.depth+1)
 	} else {
 		spans = w.findInValue(s)
-		w.previous = lasting
+		if w.inArray || w.previous == "" || !strings.EqualFold(w.key, "type") {
+			w.previous = lasting
+		}
 	}
 	return locateInEscaped(raw, spans)
 }

@@ -12,6 +12,7 @@ const (
 	password               // secret whatever it looks like
 	authorization          // a scheme, then a secret
 	cookie                 // pairs, some of them secret
+	seedPhrase             // twelve words or more
 )
 
 const maxNameLength = 80
@@ -78,6 +79,16 @@ func kindOfWord(name, rest, word string) nameKind {
 		return authorization
 	case "cookie", "cookies":
 		return cookie
+	case "mnemonic":
+		return seedPhrase
+	case "phrase":
+		if _, previous := lastWord(rest); previous == "seed" || previous == "recovery" {
+			return seedPhrase
+		}
+	case "id":
+		if endsFold(rest, "secret_") { // in Vault, the secret itself
+			return weak
+		}
 	case "salt", "sig", "sessid", "phpsessid", "jsessionid", "tokens":
 		return weak
 	case "key", "keys":
@@ -112,6 +123,16 @@ func kindOfKey(rest string) nameKind {
 		return ordinary
 	}
 	return weak
+}
+
+// isQueryCredential reports whether a URL's parameter grants access, though its name is harmless elsewhere.
+func isQueryCredential(name string) bool {
+	return name == "code" || name == "key" || endsFold(name, "signature")
+}
+
+// isValueField reports whether a field holds the value that another field names.
+func isValueField(field string) bool {
+	return strings.EqualFold(field, "value") || field == "ParameterValue"
 }
 
 func isAccountWord(rest string) bool {

@@ -39,7 +39,10 @@ const (
 	nearby                     // within nearbyBytes of it
 )
 
-const nearbyBytes = 200
+const (
+	nearbyBytes  = 200
+	maxRuleValue = 512 // how much of an assigned value a rule sees
+)
 
 type allowlist struct {
 	target    string // what pattern is tried on: "match", "line" or else the secret
@@ -76,11 +79,16 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 		from = start - len(lead) + skipBack(lead, len(lead), nameChar)
 		var nameEnd, valueStart int
 		nameEnd, valueStart, to = looseAssignment(s, end)
+		if to-valueStart == maxRuleValue { // this look serves the keywords in the value's first part too
+			resume = to - nearbyBytes
+		}
 		if to-valueStart < 10 || sc.reported(valueStart, to) ||
 			r.id == genericRule && !plausibleGeneric(s[from:nameEnd], s[valueStart:to]) {
-			return 0
+			return resume
 		}
-		resume = nameEnd
+		if resume == 0 { // only a name at the value's end can have its own value outside the window
+			resume = max(nameEnd, to-40)
+		}
 	case nearby:
 		// Twice the reach, so that this run serves the keywords that follow too.
 		from, to = max(0, start-nearbyBytes), min(len(s), end+2*nearbyBytes)
@@ -98,6 +106,9 @@ func (sc *scanner) applyRule(i int, t *trigger, start, end int) (resume int) {
 		}
 		if t.window == inWord { // tokens grow longer than the rules written for them
 			last = skip(upTo(s, last+nearbyBytes), last, slugChar)
+		} else if last == to { // the window cut it short
+			last = skip(s, last, blobChar)
+			resume = max(resume, last)
 		}
 		sc.report(first, last)
 	}
@@ -123,7 +134,7 @@ func looseAssignment(s string, i int) (nameEnd, valueStart, valueEnd int) {
 	}
 	i = skip(upTo(s, operator+4), operator, setOf("=>:|?,"))
 	valueStart = skip(upTo(s, i+5), i, space.or(quote).or(setOf("=")))
-	return nameEnd, valueStart, skip(upTo(s, valueStart+512), valueStart, wordChar)
+	return nameEnd, valueStart, skip(upTo(s, valueStart+maxRuleValue), valueStart, wordChar)
 }
 
 // plausibleGeneric holds the catch-all rule back from the ids, hashes and code

@@ -5,19 +5,26 @@ import "sync"
 // A detector looks for one form of secret around each of its keywords.
 type detector struct {
 	keywords []string
-	// find is given the keyword's position and returns where the next keyword
-	// that deserves a look can start. Not looking twice keeps the scan linear.
-	find func(sc *scanner, start, end int) (resume int)
+	find     finder
 }
+
+// A finder is given a keyword's position and returns where the next keyword
+// that deserves a look can start. Not looking twice keeps the scan linear.
+type finder func(sc *scanner, start, end int) (resume int)
 
 func detectors() []detector {
 	return []detector{
-		{[]string{"pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "cookie", "_pat", "psk", "salt", "sess", "sig="}, (*scanner).namedValue},
+		{[]string{"pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "cookie", "_pat", "psk", "salt", "sess", "sig=",
+			"signature=", "?code=", "&code=", "mnemonic", "phrase"}, (*scanner).namedValue},
 		{[]string{"bearer "}, (*scanner).bearer},
 		{[]string{"://"}, (*scanner).urlPassword},
 		{[]string{"@tcp(", "@unix("}, (*scanner).dsnPassword},
 		{[]string{":5432:"}, (*scanner).pgpassLine},
-		{[]string{"auth=(", "auth = (", "basicauth(", "digestauth("}, (*scanner).userAndPassword},
+		{[]string{"hashpw(", "bcrypt.hash("}, secretArgument(1)},
+		{[]string{"auth=(", "auth = (", "basicauth(", "basic_auth(", "digestauth(", "login(", "signin(", "authenticate(", "networkcredential(",
+			"passwordcredentials(", "plaincredentials(", "passwordauthentication(", "userpassword(", "createhmac(",
+			"jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode("}, secretArgument(2)},
+		{[]string{"getconnection(", "mysqli_connect(", "new mysqli(", "new pdo(", "plainauth(", "new sequelize("}, secretArgument(3)},
 		{[]string{"--password-stdin", "sudo -s", "chpasswd", "--with-token", "passwd --stdin"}, (*scanner).pipedPassword},
 		{[]string{"identified "}, (*scanner).sqlPassword},
 		{[]string{"private key", "private-lines:"}, (*scanner).privateKey},
@@ -32,7 +39,7 @@ type keyword struct {
 	text    string
 	owner   int // index of the rule, or of the detector after all rules
 	trigger *trigger
-	find    func(*scanner, int, int) int
+	find    finder
 }
 
 // The index chains keywords by a hash of their first three bytes. Link 0 ends a chain.

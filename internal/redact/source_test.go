@@ -31,7 +31,7 @@ func TestOrdinarySource(t *testing.T) {
 	var lines, changed int
 	for _, dir := range dirs {
 		err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() || !slices.Contains([]string{".go", ".js", ".ts", ".py", ".md"}, filepath.Ext(path)) {
+			if err != nil || !entry.Type().IsRegular() || !slices.Contains([]string{".go", ".js", ".ts", ".py", ".md", ".json", ".yaml", ".yml", ".toml"}, filepath.Ext(path)) {
 				return err
 			}
 			content, err := os.ReadFile(path)

@@ -12,6 +12,10 @@ func secretsOfValue(kind nameKind, name, value string) []span {
 		return credentialOf(value)
 	case kind == cookie:
 		return cookiesOf(value)
+	case kind == seedPhrase:
+		if len(value) <= 2*maxJudged && strings.Count(value, " ") >= 11 && all(value, lower.or(blank)) {
+			return []span{{end: len(value)}}
+		}
 	case isSecret(kind, name, value):
 		return []span{{end: len(value)}}
 	}
@@ -21,7 +25,10 @@ func secretsOfValue(kind nameKind, name, value string) []span {
 // isSecret judges a literal value by the kind of its name.
 func isSecret(kind nameKind, name, value string) bool {
 	value = upTo(value, maxJudged)
-	if kind == ordinary || len(value) < 4 || isPlaceholder(value) || isVersion(value) || isFigure(value) || strings.HasPrefix(value, "-----BEGIN") {
+	if kind == ordinary || len(value) < 4 || isPlaceholder(value) || isVersion(value) || isFigure(value) {
+		return false
+	}
+	if strings.HasPrefix(value, "-----BEGIN") || strings.HasPrefix(value, "urn:") || strings.HasPrefix(value, "arn:") {
 		return false
 	}
 	switch kind {
@@ -31,10 +38,13 @@ func isSecret(kind nameKind, name, value string) bool {
 		if len(value) < 8 || some(value, space) || !some(value, alnum) {
 			return false
 		}
-		if isSelector(value) || isConstantName(value) || strings.HasPrefix(value, "urn:") || strings.HasPrefix(value, "arn:") {
+		if isSelector(value) || isConstantName(value) {
 			return false
 		}
 		if strings.HasSuffix(name, "signingkey") && len(value) <= 40 && all(value, hexDigit) { // in git's settings, a key's id
+			return false
+		}
+		if endsFold(name, "token") && len(value) == len("0x")+40 && strings.HasPrefix(value, "0x") { // a contract's address
 			return false
 		}
 		isSlug := len(value) < 32 && strings.Contains(value, "-") && all(value, lower.or(setOf("-")))
@@ -42,11 +52,13 @@ func isSecret(kind nameKind, name, value string) bool {
 			isConstantName(name) && (some(value, digit) || len(value) >= 16 && !mentionsSecret(value))
 	}
 	if some(value, space) { // a passphrase, unless it reads like a label or message
-		return !mentionsSecret(value) && alnum.has(value[0]) && alnum.has(value[len(value)-1]) && !strings.ContainsAny(value, "\n,(=:") &&
+		return !mentionsSecret(value) && !containsAny(value, "must ", "should ", "required", "invalid", "too short", "not match") &&
+			alnum.has(value[0]) && alnum.has(value[len(value)-1]) && !strings.ContainsAny(value, "\n,(=:") &&
 			strings.Count(value, " ") < 8 && (!upper.has(value[0]) || some(value, digit))
 	}
 	// A word that repeats the name is a label or a field's name.
-	isLabel := all(value, letter.or(setOf("_-.:"))) && mentionsSecret(value) && !containsAny(strings.ToLower(value), "super", "my", "very", "top")
+	isLabel := all(value, letter.or(setOf("_-.:/"))) && mentionsSecret(value) && (len(value) < 20 || !all(value, letter) || isWordy(value)) &&
+		!containsAny(strings.ToLower(value), "super", "my", "very", "top")
 	return some(value, alnum) && !isLabel && !isTypeName(value)
 }
 
@@ -76,7 +88,7 @@ func isPlaceholder(value string) bool {
 			return true
 		}
 	case '<', '[', '{', '(':
-		if strings.IndexByte(">]})", last) >= 0 || at(rest, 0) == '{' || at(rest, 0) == '%' {
+		if strings.IndexByte(">]})", last) >= 0 || at(rest, 0) == '{' || at(rest, 0) == '%' || strings.HasSuffix(rest, "!r") {
 			return true
 		}
 	case '%', '@':
@@ -84,15 +96,20 @@ func isPlaceholder(value string) bool {
 			return true
 		}
 	}
-	if isPath(value) {
+	if isPath(value) || isPattern(value) {
 		return true
 	}
 	lowered := strings.ToLower(value)
 	if strings.Trim(lowered, lowered[:1]+"-") == "" || strings.Contains(value, "://") && !strings.Contains(value, "@") ||
-		containsAny(lowered, "${", "{{", "...", "…", "/^", ".*/", ".*$", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
+		containsAny(lowered, "${", "{{", "...", "…", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
 		return true
 	}
 	return containsAny(lowered, "your", "dummy", "fake", "replace", "insert", "_here", "-here", "%s", "#{") && isWordy(value)
+}
+
+// isPattern reports whether s is a regular expression.
+func isPattern(s string) bool {
+	return containsAny(s, "/^", ".*/", ".*$", "(?:", "[^\\", "a-z]", "A-Z]", "0-9]", `\w+`, `\d+`)
 }
 
 // isVersion reports whether s is a version or a range of them, such as ^1.2.3-beta.
@@ -102,15 +119,27 @@ func isVersion(s string) bool {
 	return strings.Count(release, ".") == 2 && len(release) <= 12 && (release == s || s[len(release)] == '-')
 }
 
-// isFigure reports whether s is a percentage, a port mapping or a small hexadecimal constant.
+// isFigure reports whether s is an OID, a date, a short decimal, a percentage, a port mapping or a small hexadecimal constant.
 func isFigure(s string) bool {
 	if number, isHex := strings.CutPrefix(strings.TrimPrefix(s, "-"), "0x"); isHex {
 		return len(number) <= 8 && all(number, hexDigit)
 	}
-	return len(s) <= 21 && all(s, digit.or(setOf(".:%"))) && strings.ContainsAny(s, ":%")
+	if strings.Count(s, ".") >= 3 {
+		return all(s, digit.or(setOf("."))) && len(s) <= 32
+	}
+	if len(s) >= 10 && s[4] == '-' && s[7] == '-' {
+		return all(s, digit.or(setOf("-:.+TZ ")))
+	}
+	return len(s) <= 21 && all(s, digit.or(setOf(".:%"))) && (strings.ContainsAny(s, ":%") || len(s) <= 5 && strings.Contains(s, "."))
 }
 
 func isPath(s string) bool {
+	switch s[max(0, strings.LastIndexByte(s, '.')):] {
+	case ".pem", ".key", ".crt", ".p12", ".p8", ".pfx", ".jks", ".json", ".txt", ".yml", ".yaml", ".env":
+		if all(s, nameChar.or(setOf("/"))) {
+			return true
+		}
+	}
 	if s[0] != '/' {
 		return strings.HasPrefix(s, "~/") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || letter.has(s[0]) && strings.HasPrefix(s[1:], `:\`)
 	}
@@ -175,6 +204,9 @@ func isSelector(s string) bool {
 	dot := strings.LastIndexByte(s, '.')
 	if dot < 1 || digit.has(s[0]) || !letter.has(at(s, dot+1)) && at(s, dot+1) != '_' || !all(s, identChar.or(setOf(".?$"))) {
 		return false
+	}
+	if strings.HasPrefix(s, "self.") || strings.HasPrefix(s, "this.") {
+		return true
 	}
 	for part := range strings.SplitSeq(s, ".") {
 		if len(part) > 10 && !isWordy(part) {
