@@ -124,7 +124,9 @@ func isCode(value string, next byte) bool {
 	if rest == "" {
 		return isSelector(head) || len(operand) < len(value) && !some(head, digit) || strings.Contains(head, ".#")
 	}
-	if rest[0] == ')' && alnum.has(at(rest, 1)) {
+	// A bracket that nothing opened, or that the value's end leaves open, is one of a password's symbols.
+	isCutOff := next != ' ' && strings.IndexByte(")]},;", next) < 0 && alnum.has(rest[len(rest)-1])
+	if rest[0] == ')' && alnum.has(at(rest, 1)) || rest[0] == '(' && isCutOff && looksChosen(value) {
 		return false
 	}
 	if strings.IndexByte("([{<|,;):}]", rest[0]) < 0 && !strings.HasPrefix(rest, "->") && !strings.HasPrefix(rest, "&&") && !strings.HasPrefix(rest, "==") {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -62,6 +63,10 @@ func benchmarkLines(b *testing.B, lines ...[]byte) {
 
 func BenchmarkSource30MB(b *testing.B) { benchmarkLines(b, goSource(b, 30e6)...) }
 
+func BenchmarkSamples(b *testing.B) {
+	benchmarkLines(b, bytes.Split([]byte(strings.Join(sampleLines(b), "\n")), []byte("\n"))...)
+}
+
 // BenchmarkOneLine runs each kind of content at two sizes: equal speeds mean linear time.
 func BenchmarkOneLine(b *testing.B) {
 	g := newGenerator(1)
@@ -78,6 +83,9 @@ func BenchmarkOneLine(b *testing.B) {
 		{"image in text", func(size int) string { return g.expand(fmt.Sprintf("url({{base64_%d}})", size)) }},
 		{"keywords", repeated("password token: key=secret curl api auth:// bearer sk- mysql ")},
 		{"unbroken keywords", repeated("token=")},
+		{"unbroken rule keywords", repeated("twitter=")},
+		{"backslashes", repeated(`\`)},
+		{"deep nesting", repeated(`[{"a":`)},
 		{"secrets", repeated(secrets)},
 	} {
 		for _, megabytes := range []int{1, 10} {
@@ -90,14 +98,18 @@ func BenchmarkOneLine(b *testing.B) {
 
 const coldInput = "REDACT_BENCH_INPUT"
 
-// BenchmarkCold reports the time of New and 100 KB of source in a process that has redacted nothing yet.
+// BenchmarkCold reports the time of New and 100 KB of transcript in a process that has redacted nothing yet.
 func BenchmarkCold(b *testing.B) {
-	var transcript []byte
-	for _, line := range goSource(b, 100_000) {
-		transcript = append(append(transcript, line...), '\n')
-	}
+	source := string(bytes.Join(goSource(b, 100_000), []byte("\n")))
+	secrets, _ := newGenerator(1).example("«ghp_{{alnum36}}»\nAPI_KEY=«{{alnum32}}»\naccess: «{{alnum24}}1»")
+	b.Run("source", func(b *testing.B) { benchmarkCold(b, source) })
+	b.Run("source with secrets", func(b *testing.B) { benchmarkCold(b, source+"\n"+quoted(secrets)) })
+	b.Run("samples", func(b *testing.B) { benchmarkCold(b, strings.Join(sampleLines(b), "\n")[:100_000]) })
+}
+
+func benchmarkCold(b *testing.B, transcript string) {
 	file := filepath.Join(b.TempDir(), "transcript")
-	if err := os.WriteFile(file, transcript, 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(transcript), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	var total time.Duration

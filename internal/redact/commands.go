@@ -23,6 +23,7 @@ var programs = [...]program{
 	{name: "rabbitmqctl", subcommand: "add_user", position: 2},
 	{name: "ConvertTo-SecureString", position: 1},
 	{name: "security ", subcommand: "unlock-keychain", flags: "-p"},
+	{name: "mc ", subcommand: "alias", position: 5},
 	{name: "ssh-keygen", flags: "-N -P"},
 	{name: "smbclient", flags: "-U --user", separator: '%'},
 	{name: "sshpass", flags: "-p"},

@@ -115,3 +115,10 @@ func locateInEscaped(raw string, spans []span) []span {
 	}
 	return spans
 }
+
+// skipEscape returns the end of the escape at i, however many layers deep it is.
+func skipEscape(s string, i int) int {
+	i = skip(s, i, setOf(`\`)) - 1
+	_, size := readEscape(s[i:])
+	return i + size
+}

@@ -113,7 +113,7 @@ func kindOfWord(name, rest, word string) nameKind {
 func kindOfKey(rest string) nameKind {
 	switch _, word := lastWord(rest); word {
 	case "api", "secret", "private", "priv", "access", "signing", "encryption", "master", "license", "licence", "auth",
-		"app", "account", "client", "shared", "preshared", "subscription", "admin", "hmac", "jwt", "role", "deploy", "consumer":
+		"app", "account", "client", "shared", "preshared", "subscription", "admin", "hmac", "jwt", "role", "deploy", "consumer", "unseal", "recovery":
 		return token
 	case "", "public", "pub", "publishable", "cache", "primary", "foreign", "partition", "sort", "idempotency", "object",
 		"row", "routing", "gpg", "host", "site", "session", "storage", "dedupe", "lookup", "s":

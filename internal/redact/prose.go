@@ -41,13 +41,13 @@ func (a *assignment) isStatedSecret(value string, end int, pointedAt bool) bool 
 	switch {
 	case !all(value, tokenChar.or(setOf("!@#$^*&?()"))) || isCode(value, at(a.text, end)):
 		return false
-	case len(value) >= 16 && looksRandom(value) && (some(value, digit) || len(value) >= 24 && all(value, letter)):
+	case len(value) >= 16 && looksRandom(value) && (some(value, digit) || len(value) >= 24 && all(value, base64Char)):
 		return a.kind >= token || pointedAt && a.startsLine()
 	case a.kind != password:
 		return false
 	}
 	return looksChosen(value) ||
-		pointedAt && len(value) >= 6 && some(value, digit) && some(value, letter) && !isConstantName(value) && !isSizedType(value)
+		pointedAt && len(value) >= 6 && some(value, digit) && some(value, letter) && !isConstantName(value) && !isTechnicalTerm(value)
 }
 
 // looksChosen reports whether s mixes characters as password rules demand, and as words and names do not.
@@ -56,14 +56,15 @@ func looksChosen(s string) bool {
 		return false
 	}
 	stem := s[:skipBack(s, len(s), digit)]
-	return some(s, setOf("!@#$%^&*?+")) || len(s)-len(stem) >= 2 && all(stem[min(1, len(stem)):], lower) && !isSizedType(s)
+	return some(s, setOf("!@#$%^&*?+")) || len(s)-len(stem) >= 2 && all(stem[min(1, len(stem)):], lower) && !isTechnicalTerm(s)
 }
 
-// isSizedType reports whether s is a name such as uint32 or base64.
-func isSizedType(s string) bool {
-	switch strings.TrimRight(strings.ToLower(s), "0123456789") {
-	case "int", "uint", "float", "base", "sha", "utf", "utf-", "*uint", "*int", "argon", "pbkdf", "complex", "chacha", "ed", "curve":
-		return true
+// isTechnicalTerm reports whether s is a word such as uint32, argon2id or base64-encoded.
+func isTechnicalTerm(s string) bool {
+	size := seek(s, 0, digit)
+	switch strings.ToLower(strings.Trim(s[:size], "*-")) {
+	case "int", "uint", "float", "complex", "base", "utf", "sha", "md", "aes", "argon", "pbkdf", "chacha", "ed", "curve", "oauth":
+		return !some(s[skip(s, size, digit):], digit)
 	}
 	return false
 }

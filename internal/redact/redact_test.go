@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,23 +10,40 @@ import (
 	"unicode/utf8"
 )
 
-func TestSampleTranscriptsAreUnchanged(t *testing.T) {
-	files, err := filepath.Glob("../../integrations/testdata/*/*.jsonl")
-	if err != nil || len(files) == 0 {
+// sampleLines returns the lines of the transcripts that were recorded from real agents.
+func sampleLines(t testing.TB) (lines []string) {
+	err := filepath.WalkDir("../../integrations/testdata", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".jsonl" {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		lines = append(lines, strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")...)
+		return err
+	})
+	if err != nil || len(lines) == 0 {
 		t.Fatalf("no samples: %v", err)
 	}
+	return lines
+}
+
+func TestSampleTranscriptsAreUnchanged(t *testing.T) {
 	r := mustNew(t, nil, nil)
-	for _, file := range files {
-		content, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, line := range strings.Split(string(content), "\n") {
-			if got := redactLine(t, r, line); got != line {
-				t.Errorf("%s:%d became %s", file, i+1, got)
-			}
+	for _, line := range sampleLines(t) {
+		if got := redactLine(t, r, line); got != line {
+			t.Errorf("%s\nbecame\n%s", line, got)
 		}
 	}
+}
+
+// An agent cannot resume a session in which any of these has changed.
+func TestOpaqueFieldsSurviveBesideSecrets(t *testing.T) {
+	checkForms(t, []string{
+		`{"type":"thinking","thinking":"try «ghp_{{alnum36}}»","signature":"{{base64_900}}=="}`,
+		`{"type":"redacted_thinking","data":"{{base64_900}}","token":"«{{hex32}}»"}`,
+		`{"thinkingSignature":"{\"id\":\"rs_{{hex48}}\",\"encrypted_content\":\"gAAAAA{{alnum900}}\"}"}`,
+		`{"password":"«{{password}}»","thoughtSignature":"{{base64_80}}","reasoningOpaque":"{{base64_400}}"}`,
+		`{"secret":"«{{hex32}}»","image_url":"data:image/png;base64,{{base64_3000}}","total_tokens":123456}`,
+	})
 }
 
 func TestLineAppends(t *testing.T) {

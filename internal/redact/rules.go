@@ -140,8 +140,10 @@ func looseAssignment(s string, i int) (nameEnd, valueStart, valueEnd int) {
 // plausibleGeneric holds the catch-all rule back from the ids, hashes and code
 // that fill transcripts. Under a secret's name, namedValue finds those shapes.
 func plausibleGeneric(name, value string) bool {
-	isName := isSelector(value) || isConstantName(value) || isVersion(value)
-	return some(value, digit) && looksRandom(value) && !isName && !isDigest(value) && !isPlaceholder(value) && !namesHarmlessValue(name)
+	isName := isSelector(value) || isConstantName(value) || endsInVersion(value)
+	word := skip(value, 0, lower)
+	isShortID := len(value) < 20 && at(value, word) == '-' && isDigest(value[word:]) // as in row-3f2a91c0
+	return some(value, digit) && looksRandom(value) && !isShortID && !isName && !isDigest(value) && !isPlaceholder(value) && !namesHarmlessValue(name)
 }
 
 func (r *rule) secretIn(match []int) (start, end int) {

@@ -1,0 +1,157 @@
+package redact
+
+import "strings"
+
+// isPlaceholder reports whether value stands for a secret: a reference, a template, a location or a blank to fill in.
+func isPlaceholder(value string) bool {
+	if value == "" {
+		return true
+	}
+	last := value[len(value)-1]
+	switch rest := value[1:]; value[0] {
+	case '$':
+		if c := at(rest, 0); c == '{' || c == '(' || all(rest, nameChar.or(setOf(":/"))) && (!some(rest, lower) || !looksRandom(rest) && !some(rest, digit)) {
+			return true
+		}
+	case '<', '[', '{', '(':
+		if strings.IndexByte(">]})", last) >= 0 || at(rest, 0) == '{' || at(rest, 0) == '%' || strings.HasSuffix(rest, "!r") {
+			return true
+		}
+	case '%', '@':
+		if last == value[0] || len(value) <= 4 || at(rest, 0) == '(' {
+			return true
+		}
+	}
+	if isPath(value) || isPattern(value) {
+		return true
+	}
+	lowered := strings.ToLower(value)
+	if strings.Trim(lowered, lowered[:1]+"-") == "" || strings.Contains(value, "://") && !strings.Contains(value, "@") ||
+		containsAny(lowered, "${", "{{", "...", "…", "***", "xxxxx", "redacted", "example", "placeholder", "changeme", "change_me", "change-me") {
+		return true
+	}
+	return containsAny(lowered, "your", "dummy", "fake", "replace", "insert", "_here", "-here", "%s", "#{") && isWordy(value)
+}
+
+// isPattern reports whether s is a regular expression or a list of validation rules.
+func isPattern(s string) bool {
+	return containsAny(s, "/^", ".*/", ".*$", "(?:", "[^\\", "a-z]", "A-Z]", "0-9]", `\w+`, `\d+`, "required|")
+}
+
+// endsInVersion reports whether s is a version or a range, such as ^1.2.3-beta, or an artifact:version.
+func endsInVersion(s string) bool {
+	s = strings.TrimLeft(s[strings.LastIndexByte(s, ':')+1:], "^~>=<v")
+	release := s[:skip(s, 0, digit.or(setOf(".")))]
+	return strings.Count(release, ".") == 2 && len(release) <= 12 && (release == s || s[len(release)] == '-')
+}
+
+// isFigure reports whether s is an OID, a date, a short decimal, a percentage, a port mapping or a small hexadecimal constant.
+func isFigure(s string) bool {
+	if number, isHex := strings.CutPrefix(strings.TrimPrefix(s, "-"), "0x"); isHex {
+		return len(number) <= 8 && all(number, hexDigit)
+	}
+	if strings.Count(s, ".") >= 3 {
+		return all(s, digit.or(setOf("."))) && len(s) <= 32
+	}
+	if len(s) >= 10 && s[4] == '-' && s[7] == '-' {
+		return all(s, digit.or(setOf("-:.+TZ ")))
+	}
+	return len(s) <= 21 && all(s, digit.or(setOf(".:%"))) && (strings.ContainsAny(s, ":%") || len(s) <= 5 && strings.Contains(s, "."))
+}
+
+func isPath(s string) bool {
+	switch s[max(0, strings.LastIndexByte(s, '.')):] {
+	case ".pem", ".key", ".crt", ".p12", ".p8", ".pfx", ".jks", ".json", ".txt", ".yml", ".yaml", ".env":
+		if all(s, nameChar.or(setOf("/"))) {
+			return true
+		}
+	}
+	if s[0] != '/' {
+		return strings.HasPrefix(s, "~/") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || letter.has(s[0]) && strings.HasPrefix(s[1:], `:\`)
+	}
+	// Base64 can start with a slash too, but hardly with a word between two.
+	top, _, _ := strings.Cut(s[1:], "/")
+	return len(top) >= 3 && all(top[1:], lower) || isWordy(s) || !some(s, upper) && all(s, wordChar)
+}
+
+// isWordy reports whether s is made of words, as names in code and prose are.
+// Random text changes between letters, capitals and digits about every second
+// character, is short of vowels, and uses q as often as e.
+func isWordy(s string) bool {
+	pieces, length, letters, vowels, commonness := 0, 0, 0, 0, 0
+	for i := seek(s, 0, alnum); i < len(s); i = seek(s, i, alnum) {
+		start := i
+		switch {
+		case digit.has(s[i]):
+			i = skip(s, i, digit)
+			length += min(i-start, 3)
+		case upper.has(s[i]) && !lower.has(at(s, i+1)):
+			i = skip(s, i, upper)
+		default:
+			i = skip(s, i+1, lower)
+		}
+		pieces++
+		if digit.has(s[start]) {
+			continue
+		}
+		if i-start > 24 {
+			return false
+		}
+		length += i - start
+		letters += i - start
+		for _, c := range []byte(s[start:i]) {
+			switch toLower(c) {
+			case 'a', 'e', 'i', 'o', 'u':
+				vowels++
+				commonness++
+			case 'y':
+				vowels++
+			case 't', 'n', 's', 'r', 'l', 'c', 'd':
+				commonness++
+			case 'k', 'v', 'w':
+				commonness--
+			case 'j', 'q', 'x', 'z':
+				commonness -= 2
+			}
+		}
+	}
+	if len(s) >= 12 && all(s, hexDigit.or(setOf("-"))) || len(s) >= 16 && (5*commonness < 2*letters || 2*length < 7*pieces) {
+		return false
+	}
+	return length >= 3*pieces && 4*vowels >= letters && 2*letters >= length
+}
+
+func looksRandom(s string) bool {
+	return some(s, alnum) && !isWordy(s)
+}
+
+// isSelector reports whether s reads like a field of a variable, as in cfg.Password.
+func isSelector(s string) bool {
+	dot := strings.LastIndexByte(s, '.')
+	if dot < 1 || digit.has(s[0]) || !letter.has(at(s, dot+1)) && at(s, dot+1) != '_' || !all(s, identChar.or(setOf(".?$"))) {
+		return false
+	}
+	if strings.HasPrefix(s, "self.") || strings.HasPrefix(s, "this.") {
+		return true
+	}
+	for part := range strings.SplitSeq(s, ".") {
+		if len(part) > 10 && !isWordy(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func isConstantName(s string) bool {
+	return strings.Contains(s, "_") && all(s, upper.or(digit).or(setOf("_"))) && (isWordy(s) || !some(s, digit))
+}
+
+// isDigest reports whether s has the shape of a hash, a UUID or a lockfile's checksum.
+func isDigest(s string) bool {
+	for _, prefix := range []string{"sha1-", "sha256", "sha384", "sha512", "h1:", "0x"} {
+		if startsFold(s, prefix) {
+			return true
+		}
+	}
+	return all(strings.TrimRight(s, "."), hexDigit.or(setOf("-")))
+}
