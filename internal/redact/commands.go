@@ -37,7 +37,7 @@ var programs = [...]program{
 	{name: "cqlsh", flags: "-p"},
 	{name: "twine", flags: "-p"},
 	{name: "sqlcmd", flags: "-P"},
-	{name: "mosquitto", flags: "-P"},
+	{name: "mosquitto", flags: "-P"}, //nolint:misspell // the MQTT client
 	{name: "ipmitool", flags: "-P"},
 	{name: "zip ", flags: "-P"},
 	{name: "unzip", flags: "-P"},

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -121,9 +122,24 @@ func TestDeepNesting(t *testing.T) {
 	}
 }
 
+func TestLayersOfEscaping(t *testing.T) {
+	r := mustNew(t, nil, nil)
+	for form, layers := range map[string]int{
+		`password = "«{{word}}»"`: maxDepth,
+		"use «ghp_{{alnum36}}»":   maxDepth + 4, // needs no decoding
+	} {
+		text, want := newGenerator(1).example(form)
+		for layer := range layers {
+			if text, want = quoted(text), quoted(want); redactLine(t, r, text) != want {
+				t.Errorf("%q under %d layers: missed the secret, or changed more", form, layer+1)
+			}
+		}
+	}
+}
+
 func FuzzLine(f *testing.F) {
 	g := newGenerator(1)
-	for _, form := range secretForms {
+	for _, form := range slices.Concat(secretForms, lookAlikes) {
 		text, _ := g.example(form)
 		f.Add(text)
 	}
