@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,7 +57,8 @@ func (w Wire) checkouts(repo *gitrepo.Repo) []*gitrepo.Repo {
 func (w Wire) targets(repo *gitrepo.Repo) (all []target) {
 	t := target{side: w.Agent.Name, edit: agentEditor(w.Agent)}
 	if w.Scope == User {
-		t.path, t.shared = filepath.Join(activeHome(w.Agent), w.Agent.Wiring.User), true
+		home := cmp.Or(w.Agent.Wiring.UserHome, &w.Agent.Home)
+		t.path, t.shared = filepath.Join(active(*home), w.Agent.Wiring.User), true
 		return []target{t}
 	}
 	for _, checkout := range w.checkouts(repo) {
@@ -72,9 +74,9 @@ func (w Wire) File(repo *gitrepo.Repo) string {
 	return targets[len(targets)-1].path
 }
 
-func activeHome(agent *integrations.Integration) string {
+func active(home integrations.Home) string {
 	dir, _ := os.Getwd()
-	return agent.Home.Active(os.Getenv, dir)
+	return home.Active(os.Getenv, dir)
 }
 
 // Wires returns the hooks that repo should have: those its settings list, and any others that are there.
@@ -100,7 +102,7 @@ func Wires(repo *gitrepo.Repo) (wires []Wire) {
 
 // Gates returns what can keep an agent, started in repo, from running its wires.
 func Gates(repo *gitrepo.Repo, agent *integrations.Integration, wires []Wire) []integrations.Gate {
-	site := integrations.Site{Env: os.Getenv, Root: repo.Root, Main: repo.Root, Home: activeHome(agent)}
+	site := integrations.Site{Env: os.Getenv, Root: repo.Root, Main: repo.Root, Home: active(agent.Home)}
 	if main := repo.Main(); main != nil {
 		site.Main = main.Root
 	}
@@ -122,7 +124,7 @@ func Gates(repo *gitrepo.Repo, agent *integrations.Integration, wires []Wire) []
 // OnMachine reports whether an agent is installed here or has been used here.
 func OnMachine(agent *integrations.Integration) bool {
 	_, err := exec.LookPath(agent.Name)
-	return err == nil || exists(activeHome(agent))
+	return err == nil || exists(active(agent.Home))
 }
 
 // detect returns the agents that are on this machine or that repo, which may be nil, shows signs of.

@@ -12,7 +12,7 @@ import (
 )
 
 // All lists the supported agents.
-var All = []*Integration{&Claude, &Codex, &Copilot, &Gemini, &Pi}
+var All = []*Integration{&Claude, &Codex, &Copilot, &Gemini, &Pi, &OpenCode}
 
 // Env looks up an environment variable, as os.Getenv does.
 type Env func(name string) string

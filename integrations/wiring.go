@@ -14,6 +14,8 @@ type Wiring struct {
 	Project string // the committable file, below a worktree
 	Local   string // the personal file, below a worktree; empty if the agent has none
 	User    string // the file below the agent's home
+	// UserHome holds User instead, for an agent that keeps settings apart from sessions.
+	UserHome *Home
 
 	// ProjectFromMain and LocalFromMain are set if a linked worktree gets that file from the
 	// main checkout. For the project file, the root of a bare-clone layout counts as one.
