@@ -113,6 +113,12 @@ func position(container *hujson.Value, step any) int {
 func (d *document) at(r route) *hujson.Value {
 	node := d.root
 	for _, step := range r {
+		if list, ok := node.Value.(*hujson.Array); ok {
+			if i, ok := step.(int); ok && i < len(list.Elements) {
+				node = &list.Elements[i] // without a search, as a list can be long
+				continue
+			}
+		}
 		i := position(node, step)
 		if i < 0 {
 			return nil
@@ -217,10 +223,9 @@ func (d *document) remove(r route) {
 	if comma := d.commaAfter(all[i].Value); comma >= 0 {
 		kept, to = d.text[to:comma], comma+1
 	}
-	rest := kept + d.text[to:]
-	afterComment := d.plain[from-1] != d.text[from-1] && strings.Contains(d.text[from:all[i].start], "\n")
-	if afterComment && !strings.HasPrefix(strings.TrimLeft(rest, " \t\r"), "\n") {
-		from = all[i].start // the comment needs its line break
+	comments := hujson.Extra(d.text[len(strings.TrimRight(d.plain[:from], blanks)):from])
+	if !comments.IsValid() && !strings.HasPrefix(strings.TrimLeft(kept+d.text[to:], " \t\r"), "\n") {
+		from = all[i].start // a line comment needs its line break
 	}
 	if i > 0 && to == all[i].EndOffset {
 		comma := d.commaAfter(all[i-1].Value)

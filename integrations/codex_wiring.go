@@ -80,7 +80,7 @@ func codexGates(s Site) (gates []Gate) {
 		return []Gate{shut("correct the file", "%s cannot be read: %v", path, err)}
 	}
 	if s.needsProject() && cmp.Or(config.trust(s.Root), config.trust(s.Main)) != "trusted" {
-		gates = append(gates, shut("start codex here and trust the folder", "this folder is not trusted, so project hooks do not load"))
+		gates = append(gates, shut("start codex here and trust the folder", "this folder is not trusted, so project hooks do not load").awaitingConsent())
 	}
 	for _, file := range []string{requirements, s.inRoot(".codex/config.toml"), path} {
 		layer, _ := readCodexConfig(file)
@@ -143,7 +143,7 @@ func codexFileGates(file string, config codexConfig) []Gate {
 		return nil
 	}
 	return []Gate{shut("start codex here and approve them, with /hooks if it does not ask",
-		"hooks in %s are not approved: %s", file, strings.Join(unapproved, ", "))}
+		"hooks in %s are not approved: %s", file, strings.Join(unapproved, ", ")).awaitingConsent()}
 }
 
 // codexHash is what Codex stores when the user approves one of our handlers.

@@ -28,8 +28,15 @@ type Site struct {
 // A Gate is something that keeps an agent from running hooks that are installed.
 type Gate struct {
 	Shut bool // false if it cannot be known from here
-	Text string
-	Fix  string
+	// Consent is set if the agent asks about it on first use, so that it is shut for everyone who has never run the agent.
+	Consent bool
+	Text    string
+	Fix     string
+}
+
+func (g Gate) awaitingConsent() Gate {
+	g.Consent = true
+	return g
 }
 
 func shut(fix, format string, args ...any) Gate {

@@ -57,9 +57,10 @@ func (r *Report) wiring(repo *gitrepo.Repo, dir string) error {
 		r.agentSide(repo, plan, agent, wires)
 	}
 	r.drift(plan, installer.SettingsSide, "local install", Note)
-	if dir != repo.Root && slices.ContainsFunc(wires, func(w installer.Wire) bool {
+	projectOnly := func(w installer.Wire) bool {
 		return !slices.Contains(wires, installer.Wire{Agent: w.Agent, Scope: installer.User})
-	}) {
+	}
+	if dir != repo.Root && slices.ContainsFunc(wires, projectOnly) {
 		r.add(Note, "start agents in "+repo.Root+", or run 'onrecord install --user'", "this is a subdirectory, where some agents load no project hooks")
 	}
 	return nil
@@ -137,14 +138,9 @@ func (r *Report) agentSide(repo *gitrepo.Repo, plan *installer.Plan, agent *inte
 	if r.drift(plan, agent.Name, agent.Title, Fail) {
 		r.add(OK, "", "%s: hooks are in %s; %s", agent.Title, strings.Join(files, " and "), lastFired(repo, agent.Name))
 	}
-	// A teammate's agent may not be on this machine at all.
-	if !installer.OnMachine(agent) {
-		r.add(Note, "", "%s was not found on this machine, so what it would allow is not checked", agent.Title)
-		return
-	}
 	for _, gate := range installer.Gates(repo, agent, wires) {
 		level := Note
-		if gate.Shut {
+		if gate.Shut && (!gate.Consent || installer.OnMachine(agent)) { // it may be only a teammate's agent
 			level = Fail
 		}
 		r.add(level, gate.Fix, "%s: %s", agent.Title, gate.Text)

@@ -1,0 +1,239 @@
+package installer
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
+
+	"onrecord/integrations"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, can choose another
+	_ = flag.Set("rapid.nofailfile", "true")
+	m.Run()
+}
+
+func jsonAgents() []*integrations.Integration {
+	return slices.DeleteFunc(slices.Clone(integrations.All), func(a *integrations.Integration) bool { return a.Wiring.Plugin != "" })
+}
+
+// settingsWriter writes a settings file as some person or tool might.
+type settingsWriter struct {
+	*rapid.T
+	newline, unit string // no newline puts it all on one line
+	comments      bool
+}
+
+func (w settingsWriter) container(open, closer string, depth int, members []string) string {
+	if len(members) == 0 {
+		return open + rapid.SampledFrom([]string{"", " ", w.newline}).Draw(w.T, "hollow") + closer
+	}
+	text := open
+	for i, member := range members {
+		text += w.newline + strings.Repeat(w.unit, depth+1) + member
+		if i < len(members)-1 {
+			text += rapid.SampledFrom([]string{",", ", ", " ,"}).Draw(w.T, "comma")
+		}
+		if w.comments {
+			text += rapid.SampledFrom([]string{"", "", ` /* a, "b" ] */`, " // why }" + cmp.Or(w.newline, "\n")}).Draw(w.T, "comment")
+		}
+	}
+	return text + w.newline + strings.Repeat(w.unit, depth) + closer
+}
+
+func (w settingsWriter) some(label string, from []string) []string {
+	return rapid.Permutation(from).Draw(w.T, label)[:rapid.IntRange(0, len(from)).Draw(w.T, "count")]
+}
+
+func (w settingsWriter) file(agent *integrations.Integration) string {
+	handlers := []string{
+		`{"type": "command", "command": "make lint", "async": true, "x-own": [1.0, 1e3]}`,
+		`{"type":"command","command":"onrecord status \u003e log"}`,
+		`{"type": "command", "command": "onrecord hook ` + agent.Name + ` && notify-send é"}`,
+	}
+	var events []string
+	for _, event := range w.some("events", []string{agent.Wiring.Hooks[0].Event, agent.Wiring.Hooks[2].Event, "Other"}) {
+		entries := w.some("handlers", handlers)
+		if !agent.Wiring.Flat {
+			for i, handler := range entries {
+				entries[i] = w.container("{", "}", 3, []string{`"matcher": "Bash"`, `"hooks": ` + w.container("[", "]", 4, []string{handler})})
+			}
+		}
+		events = append(events, fmt.Sprintf("%q: %s", event, w.container("[", "]", 2, entries)))
+	}
+	members := w.some("members", []string{`"hooks": ` + w.container("{", "}", 1, events), `"z": "<&>"`, `"a": {"hooks": {}}`, `"version": 1`})
+	return rapid.SampledFrom([]string{"", bom}).Draw(w.T, "bom") + w.container("{", "}", 0, members) +
+		rapid.SampledFrom([]string{"", w.newline, w.newline + w.newline}).Draw(w.T, "end")
+}
+
+func drawSettings(t *rapid.T) (*integrations.Integration, string) {
+	agents := jsonAgents()
+	agent := agents[rapid.IntRange(0, len(agents)-1).Draw(t, "agent")]
+	w := settingsWriter{T: t, newline: rapid.SampledFrom([]string{"\n", "\r\n", ""}).Draw(t, "newline"), comments: rapid.Bool().Draw(t, "comments")}
+	if w.newline != "" {
+		w.unit = rapid.SampledFrom([]string{"  ", "    ", "\t", ""}).Draw(t, "unit")
+	}
+	return agent, w.file(agent)
+}
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func mustEdit(t fataler, agent *integrations.Integration, text string, want bool) string {
+	edited, err := editHooks(agent, text, want)
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return edited
+}
+
+// checkWired reads text as an agent would, and requires one call of onrecord for each event.
+func checkWired(t fataler, agent *integrations.Integration, text string) {
+	plain, err := hujson.Standardize([]byte(strings.TrimPrefix(text, bom) + "\n"))
+	var file map[string]json.RawMessage
+	var hooks map[string]json.RawMessage
+	if err != nil || json.Unmarshal(plain, &file) != nil || json.Unmarshal(file["hooks"], &hooks) != nil {
+		t.Fatalf("not JSON with hooks: %v\n%s", err, text)
+	}
+	for _, hook := range agent.Wiring.Hooks {
+		count := 0
+		for _, entry := range gjson.ParseBytes(hooks[hook.Event]).Array() {
+			for _, handler := range append(entry.Get("hooks").Array(), entry) {
+				if handler.Get("command").Str == hook.Handler.Command && handler.Get("bash").Str == hook.Handler.Bash && entry.Get("matcher").Str == hook.Matcher {
+					count++
+				}
+			}
+		}
+		if count != 1 {
+			t.Fatalf("%s has %d entries of ours in\n%s", hook.Event, count, text)
+		}
+	}
+}
+
+// onlyAdds reports whether all of before but its white space is still in after, in order.
+func onlyAdds(before, after string) bool {
+	for _, word := range strings.Fields(before) {
+		for _, b := range []byte(word) {
+			i := strings.IndexByte(after, b)
+			if i < 0 {
+				return false
+			}
+			after = after[i+1:]
+		}
+	}
+	return true
+}
+
+func TestInstallOnlyAddsAndIsIdempotent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		agent, original := drawSettings(t)
+		installed := mustEdit(t, agent, original, true)
+		checkWired(t, agent, installed)
+		if !onlyAdds(original, installed) {
+			t.Fatalf("lost some of\n%s\nin\n%s", original, installed)
+		}
+		if lineEnd(original) == "\r\n" && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
+			t.Fatalf("mixed line ends in %q", installed)
+		}
+		if again := mustEdit(t, agent, installed, true); again != installed {
+			t.Fatalf("a second install changed\n%s\nto\n%s", installed, again)
+		}
+		if untouched := mustEdit(t, agent, original, false); untouched != original {
+			t.Fatalf("uninstall took the user's entries from\n%s\nleaving\n%s", original, untouched)
+		}
+	})
+}
+
+func TestUninstallGivesBackTheOriginal(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", home)
+	path := filepath.Join(home, "settings.json")
+	rapid.Check(t, func(t *rapid.T) {
+		agent, original := drawSettings(t)
+		_ = os.Remove(path)
+		if err := os.WriteFile(path, []byte(original), 0o640); err != nil {
+			t.Fatal(err)
+		}
+		before, _ := read(path)
+		for _, want := range []bool{true, false} {
+			p := newPlan(nil)
+			p.reconcile(target{path: path, shared: true, edit: agentEditor(agent)}, want)
+			if err := p.Apply(); err != nil || len(p.Changes) != 1 {
+				t.Fatalf("want %v: %v, %+v", want, err, p)
+			}
+		}
+		if after, _ := read(path); after != before {
+			t.Fatalf("got  %q %v\nwant %q %v", after.text, after.mode, before.text, before.mode)
+		}
+		if left, _ := os.ReadDir(home); len(left) != 1 {
+			t.Fatalf("left behind: %v", left)
+		}
+	})
+}
+
+// A teammate has no receipt, so this is what their uninstall gives.
+func TestUninstallNeedsNoReceiptUnlessSomethingWasEmpty(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		agent, original := drawSettings(t)
+		d, _ := parseDocument(original)
+		hollow := slices.ContainsFunc(items(d.at(hooksKey)), func(it item) bool { return d.hollow(it.Value) })
+		if hooks := d.at(hooksKey); hollow || hooks != nil && d.hollow(hooks) || d.hollow(d.root) || d.equal(d.root, map[string]int{"version": 1}) {
+			t.Skip()
+		}
+		if got := mustEdit(t, agent, mustEdit(t, agent, original, true), false); got != original {
+			t.Fatalf("got  %q\nwant %q", got, original)
+		}
+	})
+}
+
+func FuzzSettingsEdit(f *testing.F) {
+	for _, agent := range jsonAgents() {
+		f.Add(mustEdit(f, agent, "", true))
+	}
+	for _, seed := range []string{
+		"", "[]", bom + "{\r\n\t\"a\": 1 // c\r\n}", `{"hooks":{"Stop":[/* c */]}}`, `{"hooks":null}`, `{"version":1,"enabled":false,}`,
+		`{"hooks":{"Stop":[{"hooks":[{"command":"onrecord hook claude"}, // c` + "\n" + `{"command":"onrecord hook codex x"}]}]}} // end`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		editors := []editor{settingsEditor(true, []string{"a"})}
+		for _, agent := range jsonAgents() {
+			editors = append(editors, agentEditor(agent))
+			if installed, err := editHooks(agent, text, true); err == nil && strings.Count(text, "onrecord") == 0 && !onlyAdds(text, installed) {
+				t.Fatalf("install lost bytes:\n%s", installed)
+			}
+		}
+		for _, edit := range editors {
+			for _, want := range []bool{true, false} {
+				once, err := edit(text, want)
+				if err != nil {
+					continue
+				}
+				if twice, err := edit(once, want); err != nil || twice != once {
+					t.Fatalf("want %v: a repeat changed\n%q\nto\n%q (%v)", want, once, twice, err)
+				}
+				if _, err := edit(once, !want); err != nil {
+					t.Fatalf("want %v: cannot be undone: %v\n%q", want, err, once)
+				}
+			}
+		}
+	})
+}
+
+func TestAbsurdNestingIsRefused(t *testing.T) {
+	if _, err := parseDocument(strings.Repeat("[", 10<<20)); err == nil || !strings.Contains(err.Error(), "more than") {
+		t.Errorf("got %v", err)
+	}
+}
