@@ -208,7 +208,7 @@ func FuzzSettingsEdit(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		editors := []editor{settingsEditor(true, []string{"a"})}
+		editors := []editor{settingsEditor("agents", true, []string{"a"})}
 		for _, agent := range jsonAgents() {
 			editors = append(editors, agentEditor(agent))
 			if installed, err := editHooks(agent, text, true); err == nil && strings.Count(text, "onrecord") == 0 && !onlyAdds(text, installed) {

@@ -157,7 +157,7 @@ func Uninstall(repo *gitrepo.Repo, req Request) (p *Plan, off bool, err error) {
 			lists.remove(agent)
 		}
 		if lists.project != nil {
-			p.reconcile(projectSettings(repo, lists.project), true)
+			p.reconcile(projectSettings(repo, lists.project), len(lists.project) > 0)
 		}
 		if lists.personal != nil {
 			p.reconcile(personalSettings(repo, settings.Load(repo).Enabled, lists.personal), true)

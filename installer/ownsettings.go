@@ -13,7 +13,7 @@ import (
 )
 
 // agentLists are the agents that the two settings files name. One that only the personal
-// file names is installed locally. A nil list is one that its file does not have.
+// file names is installed locally.
 type agentLists struct{ project, personal []string }
 
 func readAgentLists(repo *gitrepo.Repo) agentLists {
@@ -31,32 +31,21 @@ func readSettings(path string) (f settings.File) {
 // scope returns the scope at which the lists want an agent, if they do.
 func (l agentLists) scope(name string) Scope {
 	switch {
-	case l.personal != nil && !slices.Contains(l.personal, name):
-		return ""
 	case slices.Contains(l.project, name):
 		return Project
-	case l.personal != nil:
+	case slices.Contains(l.personal, name):
 		return Local
 	}
 	return ""
 }
 
 func (l *agentLists) add(w Wire) {
-	with := func(names []string) []string {
-		if slices.Contains(names, w.Agent.Name) {
-			return names
-		}
-		return append(slices.Clone(names), w.Agent.Name)
-	}
-	switch {
-	case w.Scope == User:
-	case l.personal != nil:
-		l.personal = with(l.personal)
-	case w.Scope == Local:
-		l.personal = with(l.project)
-	}
-	if w.Scope == Project {
-		l.project = with(l.project)
+	switch listed := l.scope(w.Agent.Name); {
+	case w.Scope == Project && listed != Project:
+		l.remove(w.Agent)
+		l.project = append(l.project, w.Agent.Name)
+	case w.Scope == Local && listed == "":
+		l.personal = append(l.personal, w.Agent.Name)
 	}
 }
 
@@ -65,11 +54,11 @@ func (l *agentLists) remove(agent *integrations.Integration) {
 	l.project, l.personal = slices.DeleteFunc(l.project, same), slices.DeleteFunc(l.personal, same)
 }
 
-// settingsEditor sets the keys that install owns, or removes them.
-func settingsEditor(enabled bool, agents []string) editor {
+// settingsEditor sets the keys that install owns, or removes them from a file that has the telltale key.
+func settingsEditor(telltale string, enabled bool, agents []string) editor {
 	return func(text string, want bool) (string, error) {
 		d, err := parseDocument(text)
-		if err != nil || !want && d.at(route{"version"}) == nil && d.at(route{"agents"}) == nil {
+		if err != nil || !want && d.at(route{telltale}) == nil {
 			return text, err
 		}
 		before := d.String()
@@ -82,7 +71,7 @@ func settingsEditor(enabled bool, agents []string) editor {
 			d.remove(route{"version"})
 			d.remove(route{"enabled"})
 		}
-		if want && agents != nil {
+		if want && len(agents) > 0 {
 			d.set(nil, "agents", agents)
 		} else {
 			d.remove(route{"agents"})
@@ -98,11 +87,11 @@ func settingsEditor(enabled bool, agents []string) editor {
 }
 
 func projectSettings(repo *gitrepo.Repo, agents []string) target {
-	return target{side: SettingsSide, path: settings.ProjectPath(repo), within: repo.Root, edit: settingsEditor(true, agents)}
+	return target{side: SettingsSide, path: settings.ProjectPath(repo), within: repo.Root, edit: settingsEditor("agents", true, agents)}
 }
 
 func personalSettings(repo *gitrepo.Repo, enabled bool, agents []string) target {
-	return target{side: SettingsSide, path: settings.PersonalPath(repo), edit: settingsEditor(enabled, agents)}
+	return target{side: SettingsSide, path: settings.PersonalPath(repo), edit: settingsEditor("enabled", enabled, agents)}
 }
 
 // hide plans for git to ignore the files of exactly the local wires.

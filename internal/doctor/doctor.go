@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"onrecord/installer"
 	"onrecord/integrations"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
@@ -91,6 +92,11 @@ func (r *Report) atLayoutRoot(repo *gitrepo.Repo, dir string) {
 		return
 	}
 	r.add(Fail, fmt.Sprintf(startInside, "worktree"), "%s\n%s", where, r.listing(ui.Count(len(r.Worktrees), "worktree")))
+	for _, w := range installer.Wires(repo) {
+		if w.Scope == installer.User {
+			r.add(Note, "", "%s is an exception, as it has onrecord's hooks in its home", w.Agent.Title)
+		}
+	}
 }
 
 // aboveRepositories reports the enabled repositories just below dir, if there are any.
