@@ -80,18 +80,19 @@ func claudeEntries(line gjson.Result, _ *string) (entries []Entry) {
 		}
 	case "assistant":
 		message := line.Get("message")
+		spender := line.Get("requestSessionId").Str
+		copied := spender != "" && spender != line.Get("sessionId").Str // by a fork
 		for _, block := range message.Get("content").Array() {
 			switch block.Get("type").Str {
 			case "text":
 				entries = append(entries, Entry{Kind: Answer, Text: block.Get("text").Str})
 			case "tool_use":
 				call := claudeTools.call(block.Get("id").Str, block.Get("name").Str, block.Get("input"))
-				call.Dir = line.Get("cwd").Str
+				call.Dir, call.Inherited = line.Get("cwd").Str, copied
 				entries = append(entries, call)
 			}
 		}
-		// A fork copies replies whose tokens another session spent.
-		if spender := line.Get("requestSessionId").Str; spender != "" && spender != line.Get("sessionId").Str {
+		if copied {
 			return entries
 		}
 		u := message.Get("usage")

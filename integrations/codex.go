@@ -47,6 +47,8 @@ var Codex = Integration{
 				Session:  first(meta, "session_id", "id"),
 				Subagent: meta.Get("parent_thread_id").Str != "",
 				Dir:      meta.Get("cwd").Str,
+
+				Continues: meta.Get("history_base").IsObject(),
 			}, line.Get("type").Str == "session_meta"
 		},
 		Restore: func(home, _, _, name string) (string, error) {

@@ -40,6 +40,8 @@ type Entry struct {
 	Edit     bool   // the call changes files
 	Dir      string // where the command ran, if not where the session began
 	Subagent bool
+	// Inherited is set in a fork, for a call that the original session made.
+	Inherited bool
 
 	Model  string
 	Tokens Tokens

@@ -44,6 +44,8 @@ type Header struct {
 	Session  string // the root session; empty if a subagent's header does not name it
 	Subagent bool
 	Dir      string // where the session began
+	// Continues is set if the session's earlier history may be in another file.
+	Continues bool
 }
 
 const maxIDLength = 256

@@ -5,14 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/hook"
+	"onrecord/internal/journal"
+	"onrecord/internal/session"
+	"onrecord/internal/settings"
 	"onrecord/internal/ui"
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	// Hooks run on every tool call, and their arguments are not flags.
+	if len(os.Args) > 2 && os.Args[1] == "hook" && os.Args[2] != "--help" && os.Args[2] != "-h" {
+		os.Exit(hook.Run(os.Args[2:]))
+	}
+	os.Exit(run(os.Args[1:]))
+}
 
 // errFound ends a command with status 1 after it has reported what it found.
 var errFound = errors.New("found something")
@@ -69,6 +80,22 @@ func inRepo(cmd *cobra.Command, work func(*call, *gitrepo.Repo) error) *cobra.Co
 		repo, err := gitrepo.Find(".")
 		if err != nil {
 			return fmt.Errorf("%w; change to one, or name it with -C", err)
+		}
+		return work(c, repo)
+	})
+}
+
+func recorder(repo *gitrepo.Repo) session.Recorder {
+	return session.Recorder{Repo: repo, Settings: settings.Load(repo)}
+}
+
+// reading is inRepo for a command that shows checkpoints. It stores any tails that agents wrote late, and pages.
+func reading(cmd *cobra.Command, work func(*call, *gitrepo.Repo) error) *cobra.Command {
+	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
+		journal.Log(repo, recorder(repo).CatchUp())
+		if c.Terminal {
+			pager, _ := repo.Git("var", "GIT_PAGER")
+			c.Page(strings.TrimSpace(pager))
 		}
 		return work(c, repo)
 	})

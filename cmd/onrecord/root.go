@@ -1,21 +1,90 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
 
+// version is set by the release build.
+var version string
+
 func rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "onrecord",
-		Short:         "Link the commits of coding agents to the sessions that made them",
-		Example:       "  onrecord install\n  onrecord checkpoint show HEAD",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
+	root := group("onrecord", "Link the commits of coding agents to the sessions that made them",
+		"  onrecord install\n  onrecord checkpoint show HEAD",
+		append(setupCommands(), statusCommand(), recoverCommand(), sessionCommand(), checkpointCommand(), blameCommand(),
+			auditCommand(), pushCommand(), fetchCommand(), cleanCommand(), versionCommand(), hookCommand())...)
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, buildInfo().Version
 	dir := root.PersistentFlags().StringP("directory", "C", ".", "run as if started in `DIR`")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return os.Chdir(*dir) }
-	root.AddCommand(setupCommands()...)
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE, completion.Example = nil, wantSubcommand, "  source <(onrecord completion bash)"
+	for _, shell := range completion.Commands() {
+		shell.Example = "  onrecord completion " + shell.Name() + " > onrecord." + shell.Name()
+	}
 	return root
+}
+
+func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Example: example, RunE: wantSubcommand, SuggestionsMinimumDistance: 2}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func wantSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	if guesses := cmd.SuggestionsFor(args[0]); len(guesses) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], guesses[0])
+	}
+	return fmt.Errorf("unknown command %q", args[0])
+}
+
+// hookCommand only documents: main runs hooks without building the commands.
+func hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "hook AGENT|git [EVENT] [ARG]...",
+		Short:   "What agents and git call; 'onrecord install' sets that up",
+		Example: "  onrecord hook git post-commit",
+		Run:     func(cmd *cobra.Command, _ []string) { _ = cmd.Help() },
+	}
+}
+
+// Build describes this binary.
+type Build struct {
+	Version string `json:"version"`
+	Commit  string `json:"commit,omitempty"`
+	Go      string `json:"go"`
+	System  string `json:"system"`
+}
+
+func buildInfo() Build {
+	b := Build{Version: version, Go: runtime.Version(), System: runtime.GOOS + "/" + runtime.GOARCH}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		b.Version = cmp.Or(version, info.Main.Version)
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				b.Commit = setting.Value
+			}
+		}
+	}
+	return b
+}
+
+func versionCommand() *cobra.Command {
+	return define(&cobra.Command{Use: "version", Short: "Print which build this is", Example: "  onrecord version", Args: cobra.NoArgs}, func(c *call) error {
+		b := buildInfo()
+		return c.report(b, func() {
+			if c.Printf("onrecord %s (%s, %s", b.Version, b.Go, b.System); b.Commit != "" {
+				c.Printf(", commit %.12s", b.Commit)
+			}
+			c.Printf(")\n")
+		})
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,6 +26,9 @@ const (
 	maxFileSize = 64 << 20
 	lockTimeout = 20 * time.Second
 )
+
+// ErrNewer means that a later release wrote the document.
+var ErrNewer = errors.New("needs a newer onrecord")
 
 // Format is embedded in each stored document.
 type Format struct {
@@ -68,7 +72,7 @@ func Load(path string, doc Document) error {
 // Decode parses a document, refusing one that a later release wrote.
 func Decode(data []byte, doc Document) error {
 	if v := gjson.GetBytes(data, "version").Int(); v > Version {
-		return fmt.Errorf("format version %d needs a newer onrecord", v)
+		return fmt.Errorf("format version %d %w", v, ErrNewer)
 	}
 	return json.Unmarshal(data, doc)
 }
@@ -116,6 +120,19 @@ func Touch(path string) error {
 		return err
 	}
 	return os.WriteFile(path, nil, 0o600)
+}
+
+// Append adds to a private file, in one write.
+func Append(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 // ModTime returns when path last changed, or the zero time if it is absent.

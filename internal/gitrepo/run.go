@@ -39,7 +39,9 @@ func (r *Repo) Git(args ...string) (string, error) {
 // Feed runs git with one line of input for each of lines.
 func (r *Repo) Feed(lines []string, args ...string) (string, error) {
 	cmd := r.Command(context.Background(), args...)
-	cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
+	if len(lines) > 0 {
+		cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
+	}
 	return Output(cmd)
 }
 

@@ -33,10 +33,7 @@ func Log(repo *gitrepo.Repo, failure error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
 		_ = os.Rename(path, path+".old")
 	}
-	if file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-		_, _ = fmt.Fprintf(file, "%s %q\n", time.Now().UTC().Format(time.RFC3339), Redacted(failure))
-		_ = file.Close()
-	}
+	_ = disk.Append(path, fmt.Appendf(nil, "%s %q\n", time.Now().UTC().Format(time.RFC3339), Redacted(failure)))
 }
 
 // Redacted returns an error's text, fit to be stored.

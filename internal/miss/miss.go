@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
+	"onrecord/integrations"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/ui"
 )
 
 // A Suspect is an agent that may have made a commit.
@@ -28,7 +31,29 @@ type Miss struct {
 	Time     time.Time `json:"time"`
 	Suspects []Suspect `json:"suspects" jsonschema:"more than one if nested agents could not be told apart"`
 	Cause    string    `json:"cause,omitempty" jsonschema:"the failure that cost the recording, if there was one"`
+	Became   []string  `json:"became,omitempty" jsonschema:"the commits that it has been rewritten or copied to"`
 	Told     bool      `json:"told,omitempty" jsonschema:"a later session has told its user"`
+}
+
+// Commits returns the commit and all that it became.
+func (m Miss) Commits() []string { return append([]string{m.Commit}, m.Became...) }
+
+// Who names the suspects. It states no session as fact if there are several.
+func Who(suspects []Suspect) string {
+	if len(suspects) == 1 && suspects[0].Session != "" {
+		return integrations.Title(suspects[0].Agent) + ", session " + ui.Line(suspects[0].Session)
+	}
+	var titles []string
+	for _, suspect := range suspects {
+		titles = append(titles, integrations.Title(suspect.Agent))
+	}
+	switch titles = slices.Compact(titles); {
+	case len(suspects) <= 1:
+		return strings.Join(titles, "")
+	case len(titles) == 1:
+		return titles[0] + "; it is uncertain which session"
+	}
+	return strings.Join(titles, " or ") + "; it is uncertain which"
 }
 
 func path(repo *gitrepo.Repo, commit string) string { return repo.State("misses", commit+".json") }

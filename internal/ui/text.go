@@ -3,9 +3,11 @@ package ui
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -67,3 +69,48 @@ func Ago(t time.Time) string {
 
 // Short abbreviates a commit hash.
 func Short(hash string) string { return hash[:min(len(hash), 7)] }
+
+// Number writes n with a comma between thousands.
+func Number(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Fit returns text on one line of at most width characters, or whole if width is not positive.
+func Fit(text string, width int) string {
+	text = Line(text)
+	if width <= 0 || utf8.RuneCountInString(text) <= width {
+		return text
+	}
+	return fmt.Sprintf("%.*s…", width-1, text)
+}
+
+// Wrap splits text into lines, and breaks at spaces those longer than a positive width.
+func Wrap(text string, width int) (lines []string) {
+	for line := range strings.SplitSeq(strings.TrimSpace(Clean(text)), "\n") {
+		for width > 0 {
+			head := fmt.Sprintf("%.*s", width+1, line)
+			space := strings.LastIndexByte(head, ' ')
+			if utf8.RuneCountInString(head) <= width || space <= 0 || strings.TrimSpace(head[:space]) == "" {
+				break
+			}
+			lines, line = append(lines, line[:space]), line[space+1:]
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Command returns words as a shell command.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = Quote(word); strings.HasPrefix(word, "--") && Quote(strings.Replace(word, "=", "", 1)) == strings.Replace(word, "=", "", 1) {
+			quoted[i] = word // Quote takes any = for an assignment
+		}
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,240 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"onrecord/integrations"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/history"
+	"onrecord/internal/ui"
+)
+
+func checkpointCommand() *cobra.Command {
+	return group("checkpoint", "List and read the sessions behind commits", "  onrecord checkpoint list\n  onrecord checkpoint show HEAD",
+		checkpointListCommand(), checkpointShowCommand())
+}
+
+// Listing is what checkpoint list reports.
+type Listing struct {
+	Commits []history.Commit `json:"commits"`
+}
+
+func checkpointListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "list [RANGE]", Short: "List the commits that have checkpoints, with agent and first prompt",
+		Example: "  onrecord checkpoint list\n  onrecord checkpoint list main..HEAD --grep 'rate limit'", Args: cobra.MaximumNArgs(1),
+	}
+	grep := cmd.Flags().String("grep", "", "only those whose conversation has `TEXT`, in any case")
+	return reading(cmd, func(c *call, repo *gitrepo.Repo) error {
+		commits, err := history.Range(repo, c.arg(""))
+		if err != nil {
+			return err
+		}
+		commits = slices.DeleteFunc(commits, func(c history.Commit) bool { return len(c.Checkpoints) == 0 && c.Missed == "" })
+		if *grep != "" {
+			commits, err = history.Grep(repo, commits, *grep)
+		}
+		return errors.Join(err, c.report(Listing{append([]history.Commit{}, commits...)}, func() { c.printListing(commits) }))
+	})
+}
+
+func (c *call) printListing(commits []history.Commit) {
+	if len(commits) == 0 {
+		ui.Warnf("no checkpoints found")
+	}
+	const indent = "        "
+	for _, commit := range commits {
+		c.Printf("%s %s\n", c.Paint(ui.Yellow, ui.Short(commit.Hash)), c.fit(commit.Subject, len(indent)))
+		for _, k := range commit.Checkpoints {
+			label, style := cmp.Or(k.Agent, string(k.State)), ui.Cyan
+			if k.State == history.Absent || k.State == history.Damaged {
+				style = ui.Red
+			}
+			c.Printf(indent+"%s %s %s\n", c.Paint(ui.Dim, k.ID), c.Paint(style, ui.Line(label)), c.fit(k.Prompt, len(indent+k.ID+label)+2))
+		}
+		if commit.Missed != "" {
+			c.Printf(indent+"%s %s\n", c.Paint(ui.Red, "unrecorded"), commit.Missed)
+		}
+		if commit.Match != "" {
+			c.Printf(indent+"%s\n", c.Paint(ui.Green, c.fit(commit.Match, len(indent))))
+		}
+	}
+}
+
+// Shown is what checkpoint show reports.
+type Shown struct {
+	Commit      string         `json:"commit,omitempty" jsonschema:"absent if a checkpoint was named"`
+	Subject     string         `json:"subject,omitempty"`
+	Checkpoints []Conversation `json:"checkpoints"`
+}
+
+// Conversation is a checkpoint and what it holds.
+type Conversation struct {
+	history.Summary
+	Entries     []Said       `json:"entries,omitempty" jsonschema:"without --transcript"`
+	Transcripts []Transcript `json:"transcripts,omitempty" jsonschema:"with --transcript"`
+}
+
+// Said is one step of a conversation.
+type Said struct {
+	Kind     integrations.EntryKind `json:"kind" jsonschema:"prompt, reply or tool"`
+	Time     time.Time              `json:"time,omitzero"`
+	Tool     string                 `json:"tool,omitempty"`
+	Text     string                 `json:"text"`
+	Subagent bool                   `json:"subagent,omitempty"`
+}
+
+// Transcript is one redacted transcript, in the agent's own format.
+type Transcript struct {
+	Name     string `json:"name"`
+	Subagent bool   `json:"subagent"`
+	Content  string `json:"content"`
+}
+
+func checkpointShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "show [REV|ID]", Short: "Show the conversation that led to a commit",
+		Example: "  onrecord checkpoint show\n  onrecord checkpoint show HEAD~2 --transcript > session.jsonl", Args: cobra.MaximumNArgs(1),
+	}
+	native := cmd.Flags().Bool("transcript", false, "print the agent's own transcripts, redacted, from the session's start")
+	return reading(cmd, func(c *call, repo *gitrepo.Repo) error {
+		commit, err := history.Resolve(repo, c.arg("HEAD"))
+		if err != nil {
+			return err
+		}
+		blobs := repo.Blobs()
+		defer blobs.Close()
+		shown, problems := Shown{commit.Hash, commit.Subject, []Conversation{}}, []error{commit.Unreadable()}
+		for _, k := range commit.Checkpoints {
+			conversation := Conversation{Summary: k}
+			switch {
+			case k.State != history.Recorded:
+			case *native:
+				problems = append(problems, c.transcripts(&conversation, blobs))
+			default:
+				entries, err := k.Checkpoint.Entries(blobs)
+				for _, e := range entries {
+					conversation.Entries = append(conversation.Entries, Said{e.Kind, e.Time, e.Tool, e.Text, e.Subagent})
+				}
+				problems = append(problems, err)
+			}
+			shown.Checkpoints = append(shown.Checkpoints, conversation)
+		}
+		return errors.Join(append(problems, c.report(shown, func() {
+			if !*native {
+				c.printShown(shown, repo.Root)
+			}
+		}))...)
+	})
+}
+
+// transcripts prints as it reads, unless the result is to be one JSON document.
+func (c *call) transcripts(conversation *Conversation, blobs *gitrepo.Blobs) error {
+	streams, err := conversation.Streams()
+	for _, stream := range streams {
+		var content strings.Builder
+		for line, err := range stream.Lines(blobs) {
+			if err == nil && c.json {
+				content.WriteString(string(line) + "\n")
+			} else if err == nil {
+				err = c.Raw(string(line) + "\n")
+			}
+			if err != nil {
+				return err
+			}
+		}
+		conversation.Transcripts = append(conversation.Transcripts, Transcript{stream.Name, stream.Subagent, content.String()})
+	}
+	return err
+}
+
+func (c *call) printShown(shown Shown, root string) {
+	printed := 0
+	for _, k := range shown.Checkpoints {
+		if k.State == history.Forgotten {
+			c.Printf("%s was forgotten\n", c.Paint(ui.Yellow, "checkpoint "+k.ID))
+		}
+		if k.State != history.Recorded {
+			continue
+		}
+		if printed++; printed > 1 {
+			c.Printf("\n")
+		}
+		c.Printf("%s\n", c.Paint(ui.Yellow, "checkpoint "+k.ID))
+		if shown.Commit != "" {
+			c.field("Commit", ui.Short(shown.Commit)+" "+shown.Subject)
+		}
+		c.field("Agent", integrations.Title(k.Agent)+", session "+ui.Line(k.Session))
+		c.field("Model", k.Model)
+		c.field("Date", k.Time.Local().Format("Mon 2 Jan 2006 15:04 -0700"))
+		c.field("Tokens", tokens(k.Tokens))
+		c.field("Files", strings.Join(k.Files, ", "))
+		c.printConversation(k, root)
+	}
+}
+
+func (c *call) printConversation(k Conversation, root string) {
+	entries := k.Entries
+	if k.Own.LastPrompt != "" && !slices.ContainsFunc(entries, func(e Said) bool { return e.Kind == integrations.Prompt && !e.Subagent }) {
+		entries = append([]Said{{Kind: integrations.Prompt, Text: "(still on) " + k.Own.LastPrompt}}, entries...)
+	}
+	if len(entries) == 0 {
+		c.Printf("\n(the agent has not written this part of its transcript)\n")
+	}
+	for i, e := range entries {
+		margin := ""
+		if e.Subagent {
+			margin = "  │ "
+		}
+		if i == 0 || e.Kind != integrations.Call || entries[i-1].Kind == integrations.Prompt || entries[i-1].Subagent != e.Subagent {
+			c.Printf("\n")
+		}
+		switch room := len([]rune(margin)) + 2; e.Kind {
+		case integrations.Call:
+			text := ui.Fit(strings.ReplaceAll(e.Text, root+"/", ""), cmp.Or(c.room(room+len(e.Tool)+3), 160))
+			c.Printf("%s  %s %s\n", margin, c.Paint(ui.Cyan, "• "+ui.Line(e.Tool)), c.Paint(ui.Dim, text))
+		case integrations.Prompt:
+			for _, line := range ui.Wrap(e.Text, c.room(room)) {
+				c.Printf("%s%s\n", margin, c.Paint(ui.Bold, "> "+line))
+			}
+		default:
+			for _, line := range ui.Wrap(e.Text, c.room(room)) {
+				c.Printf("%s  %s\n", margin, line)
+			}
+		}
+	}
+}
+
+func tokens(t integrations.Tokens) string {
+	return fmt.Sprintf("%s in, %s out; cache %s read, %s written", ui.Number(t.Input), ui.Number(t.Output), ui.Number(t.CacheRead), ui.Number(t.CacheWrite))
+}
+
+// room returns the columns left after used ones, or 0 if the output is no terminal.
+func (c *call) room(used int) int {
+	if c.Width == 0 {
+		return 0
+	}
+	return max(20, c.Width-used)
+}
+
+func (c *call) fit(text string, used int) string { return ui.Fit(text, c.room(used)) }
+
+// field prints a header line, unless it has no value.
+func (c *call) field(name, value string) {
+	const column = 8
+	if value == "" {
+		return
+	}
+	name += ":"
+	for _, line := range ui.Wrap(value, c.room(column)) {
+		c.Printf("%-*s%s\n", column, name, line)
+		name = ""
+	}
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/share"
+	"onrecord/internal/ui"
+)
+
+func completeRemotes(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if repo, err := gitrepo.Find("."); err == nil && len(args) == 0 {
+		out, _ := repo.Git("remote")
+		names = strings.Fields(out)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func pushCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "push [REMOTE]",
+		Short: "Send the checkpoints of commits that have been pushed",
+		Long: "Send the checkpoints of commits that have been pushed. REMOTE is a git remote or URL, and may\n" +
+			"be a separate private repository. It defaults to push.remote in personal settings, and to nothing else.",
+		Example: "  onrecord push origin --dry-run\n  onrecord push origin", Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeRemotes,
+	}
+	dryRun := cmd.Flags().Bool("dry-run", false, "list what would be sent and send nothing")
+	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
+		r := recorder(repo)
+		remote := c.arg(r.Settings.PushRemote)
+		if remote == "" {
+			return usagef("name the remote that is to get the transcripts, as in 'onrecord push origin', or set push.remote in %s", repo.State("settings.json"))
+		}
+		pushed, err := share.Remote{Repo: repo, Name: remote}.Push(r, *dryRun)
+		if err != nil {
+			return err
+		}
+		return c.report(pushed, func() { c.printPushed(pushed) })
+	})
+}
+
+func (c *call) printPushed(p *share.Pushed) {
+	for _, sent := range p.Checkpoints {
+		c.Printf("%s %s %s\n", c.Paint(ui.Dim, sent.Checkpoint), c.Paint(ui.Yellow, ui.Short(sent.Commit)), c.fit(sent.Subject, len(sent.Checkpoint)+9))
+	}
+	verb := "sent"
+	if p.DryRun {
+		verb = "would send"
+	}
+	if c.Printf("%s %s", verb, ui.Count(len(p.Checkpoints), "checkpoint")); p.Marks > 0 {
+		c.Printf(" and %s", ui.Count(p.Marks, "link"))
+	}
+	c.Printf(" to %s.\n", p.Remote)
+	if p.Held > 0 {
+		c.Printf("the later work of %s stays here until its commits are pushed.\n", ui.Count(p.Held, "session"))
+	}
+}
+
+func fetchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "fetch [REMOTE]", Short: "Get checkpoints from a remote: push.remote if that is set, or else origin",
+		Example: "  onrecord fetch\n  onrecord fetch ../transcripts.git", Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeRemotes,
+	}
+	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
+		fetched, err := share.Remote{Repo: repo, Name: c.arg(cmp.Or(recorder(repo).Settings.PushRemote, "origin"))}.Fetch()
+		if err != nil {
+			return err
+		}
+		return c.report(fetched, func() {
+			c.Printf("fetched %s and %s from %s.\n", ui.Count(fetched.Sessions, "session"), ui.Count(fetched.Marks, "link"), fetched.Remote)
+		})
+	})
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"onrecord/integrations"
+	"onrecord/internal/doctor"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/miss"
+	"onrecord/internal/session"
+	"onrecord/internal/ui"
+)
+
+// Status is what status reports.
+type Status struct {
+	Enabled  bool             `json:"enabled"`
+	Healthy  bool             `json:"healthy" jsonschema:"doctor finds no failure"`
+	Sessions []session.Info   `json:"sessions" jsonschema:"the live ones"`
+	Misses   []miss.Miss      `json:"misses"`
+	Failures []doctor.Finding `json:"failures"`
+}
+
+func statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Say whether recording works, which sessions are live and what was missed", Example: "  onrecord status", Args: cobra.NoArgs}
+	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
+		report, err := doctor.Check(".")
+		if err != nil {
+			return err
+		}
+		r := recorder(repo)
+		s := Status{
+			Enabled: r.Settings.Enabled, Healthy: report.Healthy, Misses: miss.Open(repo),
+			Sessions: slices.DeleteFunc(r.List(), func(s session.Info) bool { return s.Status != session.StatusLive }),
+			Failures: slices.DeleteFunc(report.Findings, func(f doctor.Finding) bool { return f.Level != doctor.Fail }),
+		}
+		return c.report(s, func() { c.printStatus(s) })
+	})
+}
+
+func (c *call) printStatus(s Status) {
+	switch {
+	case !s.Enabled:
+		c.Printf("recording is off.\n")
+	case s.Healthy:
+		c.Printf("%s recording is on.\n", c.Paint(ui.Green, "✓"))
+	default:
+		c.Printf("recording is on, but needs attention.\n")
+	}
+	for _, f := range s.Failures {
+		c.printFinding(f)
+	}
+	if len(s.Sessions) == 0 {
+		c.Printf("no session is live.\n")
+	}
+	for _, live := range s.Sessions {
+		c.Printf("live: %s, session %s, active %s\n", integrations.Title(live.Agent), ui.Line(live.Session), ui.Ago(live.Active))
+	}
+}
+
+func cleanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "clean", Short: "Remove the state of sessions that are over; checkpoints and pending work stay",
+		Example: "  onrecord clean", Args: cobra.NoArgs,
+	}
+	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
+		cleaned, err := recorder(repo).Clean(0)
+		if err != nil {
+			return err
+		}
+		return c.report(cleaned, func() {
+			c.Printf("removed the state of %s; kept %d, live or with pending work. checkpoints are untouched.\n", ui.Count(cleaned.Removed, "session"), cleaned.Kept)
+		})
+	})
+}

@@ -1,0 +1,186 @@
+package checkpoint
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"onrecord/integrations"
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+)
+
+// A Chain is the records on one session ref. It may have been fetched, so nothing in it is trusted.
+type Chain struct {
+	Name    string
+	commits []gitrepo.Commit // oldest first
+	records map[int]*Record
+}
+
+// Chains reads those of the named chains that exist, with one git process.
+func (x *Index) Chains(names ...string) (map[string]*Chain, error) {
+	chains := map[string]*Chain{}
+	var tips []string
+	for _, name := range names {
+		if tip := x.Tips[name]; tip != "" && chains[name] == nil {
+			tips, chains[name] = append(tips, tip), &Chain{Name: name, records: map[int]*Record{}}
+		}
+	}
+	if len(tips) == 0 {
+		return chains, nil
+	}
+	commits, err := x.repo.Commits(tips, "--first-parent", "--ignore-missing")
+	byHash := make(map[string]gitrepo.Commit, len(commits))
+	for _, commit := range commits {
+		byHash[commit.Hash] = commit
+	}
+	for name, chain := range chains {
+		for commit, ok := byHash[x.Tips[name]]; ok; commit, ok = byHash[commit.Parent()] {
+			chain.commits = append(chain.commits, commit)
+		}
+		slices.Reverse(chain.commits)
+	}
+	return chains, err
+}
+
+// Len returns the number of records, which is 0 for a nil chain.
+func (c *Chain) Len() int {
+	if c == nil {
+		return 0
+	}
+	return len(c.commits)
+}
+
+// Hash returns the commit of record n.
+func (c *Chain) Hash(n int) string { return c.commits[n-1].Hash }
+
+// Number returns the position of the record with that commit, or 0.
+func (c *Chain) Number(hash string) int {
+	if c == nil {
+		return 0
+	}
+	return 1 + slices.IndexFunc(c.commits, func(commit gitrepo.Commit) bool { return commit.Hash == hash })
+}
+
+// Record returns record n, counting from 1.
+func (c *Chain) Record(n int) (*Record, error) {
+	if record := c.records[n]; record != nil {
+		return record, nil
+	}
+	if n < 1 || n > c.Len() {
+		return nil, fmt.Errorf("session ref %s has no record %d", c.Name, n)
+	}
+	r, err := decode(c.Name, c.commits[n-1].Message)
+	if err == nil && r.Number != n {
+		err = errMisplaced
+	}
+	if err != nil {
+		return nil, fmt.Errorf("record %d of session ref %s: %w", n, c.Name, err)
+	}
+	c.records[n] = r
+	return r, nil
+}
+
+var errMisplaced = errors.New("it does not belong there")
+
+func decode(chain, message string) (*Record, error) {
+	r := new(Record)
+	_, metadata, _ := strings.Cut(message, "\n\n")
+	if err := disk.Decode([]byte(metadata), r); err != nil {
+		return nil, err
+	}
+	if r.From < 1 || r.From > r.Number || disk.Key(r.Agent, r.Session) != SessionOf(chain) {
+		return nil, errMisplaced
+	}
+	return r, nil
+}
+
+// A Checkpoint is the records that led to one commit, and the tail of that turn.
+type Checkpoint struct {
+	ID      ID
+	Chain   *Chain
+	Own     *Record   // the one written for the commit
+	Records []*Record // all of them, in order
+}
+
+// Checkpoint returns the checkpoint of record n.
+func (c *Chain) Checkpoint(n int) (*Checkpoint, error) {
+	own, err := c.Record(n)
+	if err != nil {
+		return nil, err
+	}
+	k := &Checkpoint{ID: ID{c.Name, n}, Chain: c, Own: own}
+	last, tail := n, subject(k.ID, true)+"\n"
+	for later := n + 1; later <= c.Len(); later++ {
+		if strings.HasPrefix(c.commits[later-1].Message, tail) {
+			last = later
+		}
+	}
+	for i := own.From; i <= last; i++ {
+		record, err := c.Record(i)
+		if err != nil {
+			return nil, err
+		}
+		k.Records = append(k.Records, record)
+	}
+	return k, nil
+}
+
+// Last returns the checkpoint's last record.
+func (k *Checkpoint) Last() *Record { return k.Records[len(k.Records)-1] }
+
+// Prompt returns the start of the first prompt, or of the one whose turn was under way.
+func (k *Checkpoint) Prompt() (prompt string) {
+	for _, r := range k.Records {
+		prompt = cmp.Or(prompt, r.FirstPrompt)
+	}
+	return cmp.Or(prompt, k.Own.LastPrompt)
+}
+
+// Tokens returns the tokens spent since the session's previous checkpoint.
+func (k *Checkpoint) Tokens() (sum integrations.Tokens) {
+	for _, r := range k.Records {
+		for _, tokens := range r.Usage {
+			sum = sum.Plus(tokens)
+		}
+	}
+	return sum
+}
+
+// Latest returns the time of the last entry that the checkpoint holds.
+func (k *Checkpoint) Latest() (latest time.Time) {
+	for _, r := range k.Records {
+		for _, part := range r.Parts {
+			if part.Reader.Latest.After(latest) {
+				latest = part.Reader.Latest
+			}
+		}
+	}
+	return latest
+}
+
+// A Head is the latest record of a chain.
+type Head struct {
+	Chain string
+	Record
+}
+
+// Heads returns the latest record of every chain that can be read, the newest first.
+func (x *Index) Heads() (heads []Head, err error) {
+	commits, err := x.repo.Named(slices.Collect(maps.Values(x.Tips))...)
+	messages := map[string]string{}
+	for _, commit := range commits {
+		messages[commit.Hash] = commit.Message
+	}
+	for _, chain := range slices.Sorted(maps.Keys(x.Tips)) {
+		if record, err := decode(chain, messages[x.Tips[chain]]); err == nil {
+			heads = append(heads, Head{chain, *record})
+		}
+	}
+	slices.SortStableFunc(heads, func(a, b Head) int { return b.Time.Compare(a.Time) })
+	return heads, err
+}

@@ -1,0 +1,123 @@
+package claim
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/shell"
+)
+
+const windowsSuffix = ".windows"
+
+// A window is the time in which one shell command ran, and what it could change.
+// Paths are kept as keys, since a command's arguments may be secret.
+type window struct {
+	disk.Format
+	Root    string    `json:"root"`
+	Start   time.Time `json:"start"`
+	End     time.Time `json:"end"`
+	Writes  []string  `json:"writes,omitempty"`
+	Unlinks []string  `json:"unlinks,omitempty"`
+}
+
+func windowsPath(repo *gitrepo.Repo, session string) string {
+	return filepath.Join(folder(repo), session+windowsSuffix)
+}
+
+// NoteCommand keeps what is needed to tell later which files of the worktree a command changed.
+// Looking now would cost a git status for each command.
+func NoteCommand(repo *gitrepo.Repo, session string, effects shell.Effects, start time.Time) error {
+	w := window{Root: repo.Root, Start: start, End: time.Now(), Writes: keys(repo, effects.Writes), Unlinks: keys(repo, effects.Unlinks)}
+	if effects.Opaque && keys(repo, effects.Dirs) != nil {
+		w.Writes = []string{disk.Key(".")}
+	}
+	if w.Writes == nil && w.Unlinks == nil {
+		return nil
+	}
+	w.Stamp()
+	line, err := json.Marshal(w)
+	if err != nil {
+		return err
+	}
+	return disk.Append(windowsPath(repo, session), append(line, '\n'))
+}
+
+func keys(repo *gitrepo.Repo, paths []string) (keys []string) {
+	for _, path := range paths {
+		if inside, ok := disk.Below(repo.Root, disk.Real(path)); ok {
+			keys = append(keys, disk.Key(inside))
+		}
+	}
+	return keys
+}
+
+func readWindows(path string) (windows []window) {
+	text, _ := disk.Read(path)
+	for line := range bytes.Lines(text) {
+		var w window
+		if disk.Decode(line, &w) == nil {
+			windows = append(windows, w)
+		}
+	}
+	return windows
+}
+
+// Settle turns a session's commands into claims, with one git status for each worktree that they touched.
+func Settle(repo *gitrepo.Repo, session string) (err error) {
+	for _, key := range disk.Names(repo.State("claims"), "") {
+		if windows := readWindows(repo.State("claims", key, session+windowsSuffix)); windows != nil {
+			if worktree := gitrepo.At(windows[0].Root); worktree != nil {
+				err = errors.Join(err, settle(worktree, session))
+			}
+		}
+	}
+	return err
+}
+
+func settle(repo *gitrepo.Repo, session string) error {
+	dirty, err := repo.Dirty()
+	if err == nil {
+		err = noteWritten(repo, session, dirty)
+	}
+	if err == nil {
+		_ = os.Remove(windowsPath(repo, session))
+	}
+	return err
+}
+
+// noteWritten claims those of paths that the session's commands changed.
+func noteWritten(repo *gitrepo.Repo, session string, paths []string) error {
+	windows := readWindows(windowsPath(repo, session))
+	return Note(repo, session, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		lineage := []string{disk.Key(name)}
+		for dir := name; dir != "."; lineage = append(lineage, disk.Key(dir)) {
+			dir = path.Dir(dir)
+		}
+		modified := disk.ModTime(filepath.Join(repo.Root, name))
+		return !slices.ContainsFunc(windows, func(w window) bool { return w.changed(lineage, modified) })
+	})...)
+}
+
+// changed takes the keys of a file and of the folders above it.
+func (w window) changed(lineage []string, modified time.Time) bool {
+	within := func(keys []string) bool {
+		return slices.ContainsFunc(lineage, func(key string) bool { return slices.Contains(keys, key) })
+	}
+	switch {
+	case modified.IsZero():
+		return within(w.Unlinks)
+	case modified.After(w.End):
+		return false
+	case modified.Before(w.Start): // a renamed file keeps its time
+		return slices.Contains(w.Unlinks, lineage[0])
+	}
+	return within(w.Writes)
+}

@@ -1,0 +1,74 @@
+package gitrepo
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// ErrTooLarge means that a blob is larger than its reader allows.
+var ErrTooLarge = errors.New("too large")
+
+// Blobs reads any number of blobs through one git process, which starts on first use.
+type Blobs struct {
+	repo *Repo
+	cmd  *exec.Cmd
+	in   io.WriteCloser
+	out  *bufio.Reader
+}
+
+// Blobs returns a reader that the caller has to close.
+func (r *Repo) Blobs() *Blobs { return &Blobs{repo: r} }
+
+func (b *Blobs) start() error {
+	cmd := b.repo.Command(context.Background(), "cat-file", "--batch")
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	b.cmd, b.in, b.out = cmd, in, bufio.NewReader(out)
+	return nil
+}
+
+// Read returns the blob that name, a single line, stands for.
+func (b *Blobs) Read(name string, limit int) ([]byte, error) {
+	if b.cmd == nil {
+		if err := b.start(); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := io.WriteString(b.in, name+"\n"); err != nil {
+		return nil, err
+	}
+	header, _ := b.out.ReadString('\n')
+	f := strings.Fields(header)
+	if len(f) != 3 {
+		return nil, fmt.Errorf("git cannot read %s", name)
+	}
+	size, _ := strconv.Atoi(f[2])
+	if size > limit {
+		b.Close() // quicker than reading past it
+		return nil, fmt.Errorf("%s is %w: over %d MiB", name, ErrTooLarge, limit>>20)
+	}
+	data := make([]byte, size+1)
+	_, err := io.ReadFull(b.out, data)
+	return data[:size], err
+}
+
+// Close stops git.
+func (b *Blobs) Close() {
+	if b.cmd != nil {
+		_ = b.cmd.Process.Kill()
+		_ = b.cmd.Wait()
+		b.cmd = nil
+	}
+}

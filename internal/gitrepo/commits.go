@@ -1,0 +1,147 @@
+package gitrepo
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"onrecord/internal/disk"
+)
+
+// Commit is a commit's headers and message.
+type Commit struct {
+	Hash       string
+	Parents    []string
+	Author     string // the e-mail address
+	AuthorTime time.Time
+	Time       time.Time
+	Message    string
+}
+
+// Parent returns the first parent, or the empty string.
+func (c Commit) Parent() string {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
+// Subject returns the first line of the message.
+func (c Commit) Subject() string { return Subject(c.Message) }
+
+// Subject returns the first line of a commit message, spaced as the reflog spaces it.
+func Subject(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return strings.Join(strings.Fields(line), " ")
+}
+
+// Commits runs git rev-list with options over revisions, which may be many.
+func (r *Repo) Commits(revisions []string, options ...string) ([]Commit, error) {
+	for _, revision := range revisions {
+		if revision == "" || revision[0] == '-' || strings.ContainsAny(revision, "\r\n") {
+			return nil, fmt.Errorf("%q is not a revision", revision)
+		}
+	}
+	out, err := r.Feed(revisions, append(append([]string{"rev-list", "--format=%H %at %ct %P%n%ae%n%B%x00"}, options...), "--stdin", "--")...)
+	var commits []Commit
+	for text := range strings.SplitSeq(out, "\x00\n") {
+		if lines := strings.SplitN(text, "\n", 4); len(lines) == 4 {
+			f := strings.Fields(lines[1])
+			if len(f) < 3 { // a commit without dates
+				f = append(f[:1], "", "")
+			}
+			commits = append(commits, Commit{f[0], f[3:], lines[2], unix(f[1]), unix(f[2]), lines[3]})
+		}
+	}
+	return commits, err
+}
+
+// Named returns those of the given commits that exist.
+func (r *Repo) Named(hashes ...string) ([]Commit, error) {
+	if len(hashes) == 0 {
+		return nil, nil
+	}
+	return r.Commits(hashes, "--no-walk=unsorted", "--ignore-missing")
+}
+
+// Commit returns the commit that revision names.
+func (r *Repo) Commit(revision string) (Commit, error) {
+	commits, err := r.Commits([]string{revision}, "--no-walk", "--ignore-missing", "-n2")
+	if err != nil || len(commits) != 1 {
+		return Commit{}, fmt.Errorf("%q does not name one commit", revision)
+	}
+	return commits[0], nil
+}
+
+// A Change is one file's blobs before and after; an absent one is empty.
+type Change struct{ Path, Old, New string }
+
+var rawDiff = []string{"--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=all"}
+
+// Staged returns what the commit under way changes, from the index that git gave its hook.
+func (r *Repo) Staged() ([]Change, error) {
+	cmd := r.Command(context.Background(), append([]string{"diff", "--cached"}, rawDiff...)...)
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+disk.Resolve(r.Root, index))
+	}
+	out, err := Output(cmd)
+	return parseChanges(out), err
+}
+
+// Changes compares two commits. An empty from stands for to's parent.
+func (r *Repo) Changes(from, to string) ([]Change, error) {
+	args := append([]string{"diff-tree", "-r", "--root", "--no-commit-id"}, rawDiff...)
+	out, err := r.Git(append(append(args, strings.Fields(from)...), to, "--")...)
+	return parseChanges(out), err
+}
+
+func parseChanges(raw string) (changes []Change) {
+	const gitlink = "160000"
+	for parts := strings.Split(raw, "\x00"); len(parts) > 1; parts = parts[2:] {
+		if f := strings.Fields(parts[0]); len(f) == 5 && f[0] != ":"+gitlink && f[1] != gitlink {
+			changes = append(changes, Change{parts[1], present(f[2]), present(f[3])})
+		}
+	}
+	return changes
+}
+
+// Paths lists the files of changes.
+func Paths(changes []Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+// Dirty lists the files with uncommitted changes, without ignored files and nested checkouts.
+func (r *Repo) Dirty() (paths []string, err error) {
+	out, err := r.Git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) > 3 && !strings.HasSuffix(entry, "/") {
+			paths = append(paths, entry[3:])
+		}
+	}
+	return paths, err
+}
+
+// IsHash reports whether text is a full object name.
+func IsHash(text string) bool { return (len(text) == 40 || len(text) == 64) && IsHex(text) }
+
+// IsHex reports whether text has only lower-case hexadecimal digits.
+func IsHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }
+
+// present turns git's all-zero name into the empty string.
+func present(hash string) string {
+	if strings.Trim(hash, "0") == "" {
+		return ""
+	}
+	return hash
+}
+
+func unix(seconds string) time.Time {
+	n, _ := strconv.ParseInt(seconds, 10, 64)
+	return time.Unix(n, 0).UTC()
+}

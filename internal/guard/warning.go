@@ -1,0 +1,49 @@
+package guard
+
+import (
+	"fmt"
+	"os"
+
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/miss"
+	"onrecord/internal/ui"
+)
+
+// Warning is the text for a commit that no session is recorded for.
+func Warning(suspects []miss.Suspect) string {
+	return fmt.Sprintf("[onrecord] a coding agent is committing but no session is being recorded (%s).\n"+
+		"did the agent session start outside this worktree? run 'onrecord doctor' to check, 'onrecord recover' to save it.", miss.Who(suspects))
+}
+
+// Adoption is the line that Warning gains for a session that is recorded in another repository.
+func Adoption(id, from, to string) string {
+	return fmt.Sprintf("\nto move the session to this repository: onrecord -C %s session adopt %s --from %s", ui.Quote(to), ui.Quote(id), ui.Quote(from))
+}
+
+// Failure is the text for a recording that was lost to cause. noted says whether it is among the misses.
+func Failure(suspects []miss.Suspect, cause string, noted bool) string {
+	command := "onrecord recover"
+	if !noted {
+		command += " --scan"
+	}
+	return fmt.Sprintf("[onrecord] this commit was not recorded (%s): %s\n"+
+		"once that is put right, run '%s' to save it; 'onrecord doctor' checks the rest.", miss.Who(suspects), ui.Line(cause), command)
+}
+
+// Refusal is the text for a commit that on_unrecorded: block stops.
+func Refusal(suspects []miss.Suspect, cause string) string {
+	return fmt.Sprintf("[onrecord] commit refused: %s (%s), and on_unrecorded is \"block\".\n"+
+		"run 'onrecord doctor' to see why; an agent has to be started inside a worktree.", ui.Line(cause), miss.Who(suspects))
+}
+
+func sentinel(repo *gitrepo.Repo) string { return repo.State("warned", repo.WorktreeKey()) }
+
+// Warned reports whether the worktree has had its warning since a session was last live.
+func Warned(repo *gitrepo.Repo) bool { return !disk.ModTime(sentinel(repo)).IsZero() }
+
+// NoteWarned records that it has. If that fails, the next commit warns again.
+func NoteWarned(repo *gitrepo.Repo) { _ = disk.Touch(sentinel(repo)) }
+
+// Rearm lets every worktree be warned again, because a session is live.
+func Rearm(repo *gitrepo.Repo) { _ = os.RemoveAll(repo.State("warned")) }

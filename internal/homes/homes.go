@@ -1,0 +1,108 @@
+// Package homes decides which agent homes may be read: the active one, and those seen in the user's own environment.
+package homes
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"onrecord/integrations"
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+)
+
+const maxPerAgent = 32
+
+// File is agent_homes.json.
+type File struct {
+	disk.Format
+	Homes map[string][]string `json:"homes" jsonschema:"each agent's homes, with links resolved, the newest last"`
+}
+
+// Path returns where the file is kept.
+func Path() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "onrecord", "agent_homes.json"), err
+}
+
+func read(path string) (File, error) {
+	f := File{Homes: map[string][]string{}}
+	text, err := disk.Read(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
+		return f, nil
+	}
+	if err == nil {
+		err = disk.Decode(text, &f)
+	}
+	if err != nil {
+		return File{}, fmt.Errorf("%s cannot be read, and was left as it is: %w", path, err)
+	}
+	if f.Homes == nil {
+		f.Homes = map[string][]string{}
+	}
+	return f, nil
+}
+
+// Active returns the home of an agent started in dir with this process's environment.
+func Active(agent *integrations.Integration, dir string) string {
+	return disk.Real(agent.Home.Active(os.Getenv, dir))
+}
+
+// Remember trusts the agent's active home from now on. Only a hook, running in repo, may call it.
+func Remember(agent *integrations.Integration, repo *gitrepo.Repo, dir string) error {
+	home := Active(agent, dir)
+	path, err := Path()
+	// An agent can take variables from a checked-in file, which could name a checked-in folder.
+	if _, inside := disk.Below(repo.Root, home); err != nil || inside && !repo.Bare && os.Getenv(agent.Home.Env) != "" {
+		return err
+	}
+	if f, err := read(path); err != nil || slices.Contains(f.Homes[agent.Name], home) {
+		return err
+	}
+	unlock, err := disk.Lock(path + ".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	f, err := read(path)
+	if err != nil {
+		return err
+	}
+	known := slices.DeleteFunc(f.Homes[agent.Name], func(other string) bool { return disk.SameSpelling(other, home) })
+	f.Homes[agent.Name] = append(known[max(0, len(known)-maxPerAgent+1):], home)
+	return disk.Save(path, &f)
+}
+
+// Trusted returns the agent's trusted homes, the active one first. With an error, that is the only one.
+func Trusted(agent *integrations.Integration, dir string) ([]string, error) {
+	trusted := []string{Active(agent, dir)}
+	path, err := Path()
+	if err != nil {
+		return trusted, err
+	}
+	f, err := read(path)
+	for _, home := range f.Homes[agent.Name] {
+		if filepath.IsAbs(home) && !slices.Contains(trusted, home) {
+			trusted = append(trusted, home)
+		}
+	}
+	return trusted, err
+}
+
+// Match returns the trusted spelling of a home that untrusted state names.
+// It goes by spelling, so that naming a path cannot make us touch it.
+func Match(agent *integrations.Integration, dir, claimed string) (string, error) {
+	trusted, unreadable := Trusted(agent, dir)
+	if disk.SameSpelling(claimed, agent.Home.Active(os.Getenv, dir)) {
+		return trusted[0], nil
+	}
+	if i := slices.IndexFunc(trusted, func(home string) bool { return disk.SameSpelling(home, claimed) }); i >= 0 {
+		return trusted[i], nil
+	}
+	return "", errors.Join(fmt.Errorf("the %s home %s is not trusted: it is not the active one, and no hook of yours has run under it.\n"+
+		"if it is yours, set %s to use it and try again", agent.Title, claimed, agent.Home.Env), unreadable)
+}

@@ -1,0 +1,49 @@
+// Package hook is what runs when an agent or git calls onrecord.
+package hook
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"onrecord/integrations"
+	"onrecord/internal/journal"
+	"onrecord/internal/ui"
+)
+
+// Block is the one exit status that git's hooks pass on: the user chose to refuse this commit.
+const Block = 77
+
+// Run handles `onrecord hook ARGS`. Whatever goes wrong, it returns 0 or Block.
+func Run(args []string) (status int) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			// Agents read status 2, a panic's, as a veto. The value could quote a transcript.
+			ui.Warnf("internal error in a hook (%T); run 'onrecord recover --scan' to save any commit that this cost", failure)
+		}
+	}()
+	args = append(args, "", "")
+	if args[0] == journal.GitSide {
+		return runGit(args[1], args[2:])
+	}
+	agent := integrations.Named(args[0])
+	if agent == nil {
+		ui.Warnf("'onrecord hook' is for agents and git to call, and %q is neither", args[0])
+		return 0
+	}
+	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, integrations.MaxPayload+1))
+	dir, _ := os.Getwd()
+	event, err := agent.ParseEvent(args[1], payload, os.Getenv, dir)
+	if err != nil {
+		ui.Warnf("%v", err)
+		return 0
+	}
+	_, _ = os.Stdout.Write(event.Answer(runAgent(event)))
+	return 0
+}
+
+func say(text string) {
+	if text != "" {
+		fmt.Fprintln(os.Stderr, text)
+	}
+}

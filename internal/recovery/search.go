@@ -1,0 +1,170 @@
+package recovery
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"onrecord/integrations"
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/homes"
+	"onrecord/internal/miss"
+	"onrecord/internal/session"
+	"onrecord/internal/transcript"
+)
+
+// found is a session whose transcript lies in a trusted home.
+type found struct {
+	transcript.Source
+	start string
+}
+
+// A search looks through the trusted homes on behalf of one repository.
+type search struct {
+	repo       *gitrepo.Repo
+	held       map[string]bool
+	unreadable error // the list of homes, if it is
+}
+
+func newSearch(repo *gitrepo.Repo) *search { return &search{repo: repo, held: map[string]bool{}} }
+
+func (s *search) holds(dir string) bool {
+	if _, known := s.held[dir]; !known {
+		s.held[dir] = s.repo.Holds(dir)
+	}
+	return s.held[dir]
+}
+
+// sessions returns the agent's sessions with that id, or integrations.Any, that were written to since a time.
+func (s *search) sessions(agent *integrations.Integration, id string, since time.Time) (all []*found) {
+	var files []integrations.File
+	trusted, err := homes.Trusted(agent, s.repo.Root)
+	s.unreadable = err
+	for _, home := range trusted {
+		files = append(files, agent.Layout.Find(home, id)...)
+	}
+	if store := agent.FlatStore(os.Getenv, s.repo.Root); store != "" {
+		files = append(files, agent.Layout.FindFlat(store, id)...)
+	}
+	byStart := map[[3]string]*found{}
+	for _, file := range files {
+		if disk.ModTime(file.Path).Before(since) {
+			continue
+		}
+		header, err := transcript.Identify(agent, file)
+		if err != nil || header.Subagent || !integrations.ValidID(header.Session) || id != integrations.Any && header.Session != id ||
+			!agent.Layout.Named(file.Path, header.Session) {
+			continue
+		}
+		place := [3]string{file.Home, header.Session, header.Dir}
+		if byStart[place] == nil {
+			byStart[place] = &found{Source: transcript.Source{Agent: agent.Name, Session: header.Session, Home: file.Home}, start: header.Dir}
+			all = append(all, byStart[place])
+		}
+		if f := byStart[place]; !disk.ModTime(file.Path).Before(disk.ModTime(f.Transcript)) { // not a stub, nor a part since continued
+			f.Transcript = file.Path
+		}
+	}
+	return all
+}
+
+// nearby returns the sessions that began in one of the repository's worktrees, at its layout root, or in a folder just above.
+func (s *search) nearby() (all []*found) {
+	parents := []string{filepath.Dir(s.repo.Root)}
+	for _, worktree := range s.repo.Worktrees() {
+		parents = append(parents, filepath.Dir(worktree.Root))
+	}
+	for _, agent := range integrations.All {
+		for _, f := range s.sessions(agent, integrations.Any, time.Time{}) {
+			if s.holds(f.start) || slices.Contains(parents, disk.Real(f.start)) {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
+}
+
+// EarlierSessions counts the sessions that began in or just above the repository and are not known in it.
+func EarlierSessions(repo *gitrepo.Repo) int {
+	return len(slices.DeleteFunc(newSearch(repo).nearby(), func(f *found) bool {
+		state := session.Load(repo, f.Key())
+		return state.Exists()
+	}))
+}
+
+// named returns the session that a suspect's id names. Several projects or homes may have one by that id.
+func (s *search) named(suspect miss.Suspect) *found {
+	if state := session.Load(s.repo, disk.Key(suspect.Agent, suspect.Session)); state.Recording() && len(state.Files()) > 0 {
+		return &found{state.Source, state.Start}
+	}
+	all := s.sessions(integrations.Named(suspect.Agent), suspect.Session, time.Time{})
+	for _, better := range []func(*found) bool{
+		func(f *found) bool { return s.holds(f.start) },
+		func(f *found) bool { return disk.SameSpelling(f.Home, suspect.Home) },
+	} {
+		if slices.ContainsFunc(all, better) {
+			all = slices.DeleteFunc(all, func(f *found) bool { return !better(f) })
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(all, func(a, b *found) int { return disk.ModTime(a.Transcript).Compare(disk.ModTime(b.Transcript)) })
+}
+
+// A transcript that holds a commit's call was written to no earlier than this before the commit.
+const longestCall = 24 * time.Hour
+
+// culprit returns the session that made a missed commit.
+func (s *search) culprit(m miss.Miss, read func(*integrations.Integration) []attempt) (*found, error) {
+	var agents []*integrations.Integration
+	for _, suspect := range m.Suspects {
+		agent := integrations.Named(suspect.Agent)
+		if agent == nil {
+			return nil, fmt.Errorf("this onrecord does not know the agent %q; upgrade it", suspect.Agent)
+		}
+		if !slices.Contains(agents, agent) {
+			agents = append(agents, agent)
+		}
+	}
+	least, suspect := ranThere, m.Suspects[0]
+	if len(m.Suspects) == 1 && suspect.Session != "" {
+		if f := s.named(suspect); f != nil {
+			return f, nil
+		}
+		least = scriptPrinted // the id may be a subagent's, which has no transcript of its own
+	}
+	var attempts []attempt
+	for _, agent := range agents {
+		attempts = append(attempts, read(agent)...)
+	}
+	if best, ok := s.maker(attempts, gitrepo.Commit{Hash: m.Commit, Message: m.Subject, Time: m.Time}, least); ok {
+		return best.by, nil
+	} else if best.by != nil && least == ranThere {
+		return nil, errors.New("several sessions could have made it, so none was chosen")
+	}
+	if _, err := homes.Match(agents[0], s.repo.Root, suspect.Home); suspect.Home != "" && err != nil {
+		return nil, err
+	}
+	return nil, errors.Join(errors.New("its transcript is gone, or was never saved in a trusted agent home"), s.unreadable)
+}
+
+// Committing returns the state for the unrecorded session that is making a commit now, if it can be found.
+func Committing(repo *gitrepo.Repo, suspect miss.Suspect, subject string, window time.Duration) (session.State, bool) {
+	const recent = 4 << 20
+	s := newSearch(repo)
+	f, err := s.culprit(miss.Miss{Subject: subject, Time: time.Now(), Suspects: []miss.Suspect{suspect}}, func(agent *integrations.Integration) (running []attempt) {
+		for _, f := range s.sessions(agent, integrations.Any, time.Now().Add(-window)) {
+			running = append(running, slices.DeleteFunc(f.attempts(recent), func(a attempt) bool { return !a.end.IsZero() })...)
+		}
+		return running
+	})
+	if err != nil {
+		return session.State{}, false
+	}
+	return session.New(repo, f.Source, session.Recovered, f.start), true
+}

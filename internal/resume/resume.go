@@ -1,0 +1,172 @@
+// Package resume puts a recorded transcript back where its agent looks for it.
+package resume
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"onrecord/integrations"
+	"onrecord/internal/checkpoint"
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/homes"
+	"onrecord/internal/recovery"
+	"onrecord/internal/session"
+	"onrecord/internal/transcript"
+)
+
+// Result is what was put back, and how to go on.
+type Result struct {
+	Agent      string   `json:"agent"`
+	Session    string   `json:"session"`
+	Transcript string   `json:"transcript"`
+	Restored   []string `json:"restored" jsonschema:"files written; none if the transcript was there"`
+	Directory  string   `json:"directory" jsonschema:"where to run the command"`
+	Command    []string `json:"command"`
+}
+
+type restorer struct {
+	*Result
+	agent *integrations.Integration
+	home  string
+	flat  string // a store outside the home, if one is active
+	blobs *gitrepo.Blobs
+}
+
+// Resume restores the session as it was at the end of a checkpoint, to be continued in r's worktree.
+func Resume(r session.Recorder, k *checkpoint.Checkpoint) (*Result, error) {
+	agent, id, dir := integrations.Named(k.Own.Agent), k.Own.Session, r.Repo.Root
+	if agent == nil {
+		return nil, fmt.Errorf("this onrecord does not know the agent %q; upgrade it", k.Own.Agent)
+	}
+	if !plainName(id) {
+		return nil, fmt.Errorf("the session id %q cannot be used in a file name or a command", id)
+	}
+	result := &Result{Agent: agent.Name, Session: id, Directory: dir, Restored: []string{}}
+	for _, word := range agent.Resume {
+		result.Command = append(result.Command, strings.ReplaceAll(word, "{id}", id))
+	}
+	s := restorer{result, agent, homes.Active(agent, dir), agent.FlatStore(os.Getenv, dir), r.Repo.Blobs()}
+	defer s.blobs.Close()
+	there := transcript.Find(agent, s.home, id)
+	if s.flat != "" {
+		there = agent.Layout.FindFlat(s.flat, id)
+	}
+	if len(there) > 0 {
+		result.Transcript = there[len(there)-1].Path
+		if header, _ := transcript.Identify(agent, there[0]); header.Dir != "" && !disk.ModTime(header.Dir).IsZero() {
+			result.Directory = header.Dir
+		}
+		return result, nil
+	}
+	if err := s.restoreAll(k); err != nil {
+		for _, path := range result.Restored {
+			_ = os.Remove(path)
+		}
+		return nil, err
+	}
+	if !r.Settings.Enabled {
+		return result, nil
+	}
+	return result, errors.Join(recovery.Expect(r.Repo, agent.Name), session.Update(r.Repo, disk.Key(agent.Name, id), func(state *session.State) error {
+		if !state.Exists() {
+			*state = session.New(r.Repo, transcript.Source{Agent: agent.Name, Session: id}, session.Resumed, dir)
+			state.Ledger.Floor = k.Latest().Add(1) // its tokens are counted where they were spent
+		}
+		state.See(result.Transcript)
+		return nil
+	}))
+}
+
+// plainName reports whether text, which may have been fetched, can only be one file name and never an option.
+func plainName(text string) bool {
+	return integrations.ValidID(text) && filepath.IsLocal(text) && text[0] != '-' && text != "." &&
+		!strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || r == '/' || r == '\\' })
+}
+
+func (s restorer) restoreAll(k *checkpoint.Checkpoint) error {
+	streams, err := k.Streams()
+	if err != nil {
+		return err
+	}
+	if len(streams) == 0 || streams[0].Subagent {
+		return errors.New("the checkpoint holds no transcript")
+	}
+	for _, stream := range streams {
+		f, err := s.place(stream)
+		if err == nil {
+			err = s.restore(f, stream)
+		}
+		if err != nil && !(stream.Subagent && errors.Is(err, fs.ErrExist)) {
+			return err
+		}
+	}
+	return nil
+}
+
+// place works out a file's path from the agent's layout. The checkpoint gives only a name, which has to fit it.
+func (s restorer) place(stream *checkpoint.Stream) (f integrations.File, err error) {
+	layout := s.agent.Layout
+	misfit := fmt.Errorf("the checkpoint holds a file named %q, which is no %s transcript of this session", stream.Name, s.agent.Title)
+	if !plainName(stream.Name) || strings.HasSuffix(stream.Name, ".zst") || stream.Subagent && (layout.Subagents == nil || s.flat != "") {
+		return f, misfit
+	}
+	if s.flat != "" {
+		if f = (integrations.File{Store: s.flat, Path: filepath.Join(s.flat, stream.Name)}); !layout.Named(f.Path, s.Session) {
+			return f, misfit
+		}
+		return f, nil
+	}
+	var folder string
+	if layout.Restore == nil {
+		folder = layout.Folder(s.home, s.Directory)
+	} else if folder, err = layout.Restore(s.home, s.Directory, s.Session, stream.Name); err != nil {
+		return f, errors.Join(misfit, err)
+	}
+	if stream.Subagent && strings.HasPrefix(layout.Subagents[0].File, "{id}/") {
+		folder = filepath.Join(folder, strings.Replace(path.Dir(layout.Subagents[0].File), "{id}", s.Session, 1))
+	}
+	f, fits := layout.Place(filepath.Join(folder, stream.Name), s.Session, stream.Subagent)
+	if !fits || f.Home != s.home {
+		return f, misfit
+	}
+	return f, nil
+}
+
+func (s restorer) restore(f integrations.File, stream *checkpoint.Stream) error {
+	content := bufio.NewReaderSize(io.LimitReader(stream.Latest(s.blobs), transcript.MaxSize), 1<<20)
+	first, err := content.ReadSlice('\n')
+	if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+		return err
+	}
+	first = slices.Clone(first)
+	for _, anchor := range s.agent.Layout.Anchors {
+		if err == nil && gjson.GetBytes(first, anchor).Exists() {
+			line, _ := sjson.SetBytes(bytes.TrimSpace(first), anchor, s.Directory) // the anchors are valid paths
+			first = append(line, '\n')
+		}
+	}
+	if err := disk.Create(f.Path, io.MultiReader(bytes.NewReader(first), content)); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s was left as it is: %w", f.Path, fs.ErrExist)
+	} else if err != nil {
+		return err
+	}
+	if s.Restored = append(s.Restored, f.Path); !f.Subagent {
+		s.Transcript = f.Path
+	}
+	_, err = transcript.Vet(s.agent, s.Session, f)
+	return err
+}

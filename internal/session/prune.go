@@ -1,0 +1,93 @@
+package session
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"onrecord/internal/call"
+	"onrecord/internal/claim"
+	"onrecord/internal/disk"
+	"onrecord/internal/miss"
+)
+
+// Retention is how long the state of a silent session is kept.
+const Retention = 30 * 24 * time.Hour
+
+const day = 24 * time.Hour
+
+// Cleaned is what Clean did.
+type Cleaned struct {
+	Removed int `json:"removed" jsonschema:"sessions whose state was removed"`
+	Kept    int `json:"kept" jsonschema:"sessions that are live or have pending work"`
+}
+
+// Tidy keeps the state that hooks scan small. It costs next to nothing, except once a day.
+func (r Recorder) Tidy() error {
+	for _, key := range disk.Names(r.Repo.State("live"), "") {
+		marker := r.Repo.State("live", key)
+		if active := disk.ModTime(marker); time.Since(active) > max(r.Settings.LiveWindow, day) {
+			_, _ = os.Chtimes(path(r.Repo, key), active, active), os.Remove(marker)
+		}
+	}
+	if time.Since(disk.ModTime(r.Repo.State("pruned"))) < day {
+		return nil
+	}
+	_, err := r.Clean(Retention)
+	return errors.Join(err, disk.Touch(r.Repo.State("pruned")))
+}
+
+// Clean removes the state of sessions that are not live, have been silent for age and have nothing pending.
+// Checkpoints stay, and a session that speaks again carries on from them.
+func (r Recorder) Clean(age time.Duration) (cleaned Cleaned, err error) {
+	err = r.CatchUp()
+	r.sweep()
+	claim.DropSettled(r.Repo, time.Now().Add(-age))
+	needed := claim.Holders(r.Repo)
+	for _, c := range call.All(r.Repo, "") {
+		needed[c.Key()] = true
+	}
+	for _, m := range miss.Open(r.Repo) {
+		for _, suspect := range m.Suspects {
+			needed[disk.Key(suspect.Agent, suspect.Session)] = true
+		}
+	}
+	for _, key := range disk.Names(r.Repo.State("sessions"), ".json") {
+		if time.Since(disk.ModTime(path(r.Repo, key))) < age {
+			continue
+		}
+		err = errors.Join(err, Update(r.Repo, key, func(s *State) error {
+			silent := time.Since(s.Active(r.Repo))
+			// No hook would bring these back as they are.
+			unique := s.Origin != Hooked || s.MovedTo != "" || s.Ledger.Settled < s.Ledger.Count || s.Tail != nil
+			switch {
+			case s.Forgotten:
+			case s.Exists() && (needed[key] || Live(r.Repo, key, r.Settings.LiveWindow) || silent < age || unique && silent < Retention):
+				cleaned.Kept++
+			default:
+				cleaned.Removed++
+				*s = State{}
+				return Remove(r.Repo, key)
+			}
+			return nil
+		}))
+	}
+	return cleaned, err
+}
+
+// sweep removes what killed processes left behind.
+func (r Recorder) sweep() {
+	_ = filepath.WalkDir(r.Repo.State(), func(path string, entry os.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		switch folder := filepath.Base(filepath.Dir(path)); {
+		case folder != "seen" && folder != "spool" && folder != "calls" && !strings.HasPrefix(entry.Name(), ".tmp-"):
+		case time.Since(disk.ModTime(path)) > 2*day:
+			_ = os.Remove(path)
+		}
+		return nil
+	})
+}

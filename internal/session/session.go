@@ -1,0 +1,150 @@
+// Package session keeps the state of agent sessions, and records them.
+package session
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"onrecord/integrations"
+	"onrecord/internal/checkpoint"
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/transcript"
+)
+
+// Origin says how a session came to be known.
+type Origin string
+
+// The origins.
+const (
+	Hooked    Origin = "hooks"
+	Adopted   Origin = "adopted"
+	Recovered Origin = "recovered"
+	Resumed   Origin = "resumed"
+)
+
+// State is what is known about one session.
+type State struct {
+	disk.Format
+	transcript.Source
+	Origin   Origin    `json:"origin"`
+	Start    string    `json:"start" jsonschema:"the folder that the session began in"`
+	Worktree string    `json:"worktree" jsonschema:"the worktree or layout root that it belongs to"`
+	Began    time.Time `json:"began"`
+	Ended    time.Time `json:"ended,omitzero"`
+	Outer    []string  `json:"outer,omitempty" jsonschema:"agents whose markers this one inherited"`
+
+	MovedTo   string `json:"moved_to,omitempty" jsonschema:"the worktree that adopted the session"`
+	Forgotten bool   `json:"forgotten,omitempty"`
+
+	Ledger      checkpoint.Ledger `json:"ledger,omitzero"`
+	Unconfirmed []int             `json:"unconfirmed,omitempty" jsonschema:"records whose commit has not been seen to finish"`
+	Tail        *Tail             `json:"tail,omitempty"`
+}
+
+// New returns the state of a session that has just become known.
+func New(repo *gitrepo.Repo, source transcript.Source, origin Origin, start string) State {
+	return State{Source: source, Origin: origin, Start: start, Worktree: repo.Root, Began: time.Now().UTC()}
+}
+
+// Exists is false for the state that Update gives a session it does not know.
+func (s *State) Exists() bool { return s.Session != "" }
+
+// Recording reports whether the session's commits are recorded in this repository.
+func (s *State) Recording() bool { return s.Exists() && s.MovedTo == "" && !s.Forgotten }
+
+func path(repo *gitrepo.Repo, key string) string { return repo.State("sessions", key+".json") }
+
+// Load returns the session with that key. An unknown or damaged one does not exist.
+func Load(repo *gitrepo.Repo, key string) State {
+	s, _ := load(repo, key)
+	return s
+}
+
+func load(repo *gitrepo.Repo, key string) (State, error) {
+	var s State
+	err := disk.Load(path(repo, key), &s)
+	if err == nil && s.Key() == key && s.Integration() != nil && integrations.ValidID(s.Session) {
+		return s, nil
+	}
+	if errors.Is(err, disk.ErrNewer) {
+		return State{}, err
+	}
+	return State{}, nil // the ledger can be rebuilt from git, and the rest from the next event
+}
+
+// Lock keeps other processes from changing a session. Sessions share 256 lock files, so none is ever removed.
+func Lock(repo *gitrepo.Repo, key string) (unlock func(), err error) {
+	return disk.Lock(repo.State("locks", key[:2]))
+}
+
+// Update changes a session under its lock. The state is saved even if change fails, since it may have written to git.
+func Update(repo *gitrepo.Repo, key string, change func(*State) error) error {
+	unlock, err := Lock(repo, key)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	s, err := load(repo, key)
+	if err != nil {
+		return err
+	}
+	before, _ := json.Marshal(s)
+	err = change(&s)
+	if after, _ := json.Marshal(s); bytes.Equal(before, after) {
+		return err
+	}
+	if !s.Exists() {
+		return errors.Join(err, Remove(repo, key))
+	}
+	return errors.Join(err, s.Save(repo))
+}
+
+// Save writes the state. The caller holds its lock.
+func (s *State) Save(repo *gitrepo.Repo) error {
+	if err := disk.Save(path(repo, s.Key()), s); err != nil {
+		return err
+	}
+	if !s.Recording() || !s.Ended.IsZero() {
+		_ = os.Remove(repo.State("live", s.Key()))
+	}
+	if s.Tail == nil || !s.Recording() {
+		_ = os.Remove(repo.State("tails", s.Key()))
+		return nil
+	}
+	return disk.Touch(repo.State("tails", s.Key()))
+}
+
+// Remove deletes a session's state. The caller holds its lock.
+func Remove(repo *gitrepo.Repo, key string) error {
+	_, _ = os.Remove(repo.State("live", key)), os.Remove(repo.State("tails", key))
+	if err := os.Remove(path(repo, key)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Touch notes that a session is active now.
+func Touch(repo *gitrepo.Repo, key string) error { return disk.Touch(repo.State("live", key)) }
+
+// Active returns when the session was last heard of.
+func (s *State) Active(repo *gitrepo.Repo) time.Time {
+	return cmp.Or(s.Ended, disk.ModTime(repo.State("live", s.Key())), disk.ModTime(path(repo, s.Key()))).UTC()
+}
+
+// Live reports whether a session has not ended, and was active within window.
+func Live(repo *gitrepo.Repo, key string, window time.Duration) bool {
+	age := time.Since(disk.ModTime(repo.State("live", key)))
+	return age.Abs() < window && !disk.ModTime(path(repo, key)).IsZero()
+}
+
+// AnyLive reports whether a session is live anywhere in the repository.
+func AnyLive(repo *gitrepo.Repo, window time.Duration) bool {
+	return slices.ContainsFunc(disk.Names(repo.State("live"), ""), func(key string) bool { return Live(repo, key, window) })
+}

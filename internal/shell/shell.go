@@ -1,0 +1,234 @@
+// Package shell works out what a shell command may do to a repository, without running it.
+package shell
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"onrecord/internal/disk"
+)
+
+// A command past these limits is not parsed, and counts as opaque.
+const (
+	maxLength   = 1 << 20
+	maxBrackets = 20_000 // bounds the parser's recursion
+	maxShells   = 8      // sh -c inside sh -c
+)
+
+// A Commit is a git command that can make or replay commits.
+type Commit struct {
+	Dir     string // empty if it cannot be told
+	Subject string // empty if the command does not spell it out
+	Certain bool   // it makes a new commit whenever it succeeds
+}
+
+// Effects is what a command may do. Paths are absolute.
+type Effects struct {
+	Commits []Commit
+	Dirs    []string // where it runs git, or a program that may do anything
+	Writes  []string // files and folders that it may write
+	Unlinks []string // files and folders that it removes or renames
+	Opaque  bool     // it runs a program that may do anything in Dirs, commit included
+}
+
+// Parse returns the effects of running command in dir.
+func Parse(command, dir string) Effects {
+	w := walker{Effects: &Effects{}, start: dir, dir: dir, vars: map[string]string{}}
+	w.script(command)
+	return *w.Effects
+}
+
+// walker follows a script in order. Its copy is a subshell.
+type walker struct {
+	*Effects
+	start  string
+	dir    string            // empty after a cd that cannot be followed
+	vars   map[string]string // unknown marks a value that cannot be told
+	shells int
+}
+
+func (w *walker) subshell() *walker {
+	sub := *w
+	sub.vars = maps.Clone(w.vars)
+	return &sub
+}
+
+func (w *walker) script(text string) {
+	brackets := strings.Count(text, "(") + strings.Count(text, "{") + strings.Count(text, "[")
+	if w.shells++; len(text) > maxLength || brackets > maxBrackets || w.shells > maxShells {
+		w.opaque()
+		return
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		w.opaque()
+		return
+	}
+	w.walk(file.Stmts)
+}
+
+func (w *walker) walk(statements []*syntax.Stmt) {
+	for _, statement := range statements {
+		syntax.Walk(statement, w.visit)
+	}
+}
+
+func (w *walker) visit(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Subshell:
+		w.subshell().walk(node.Stmts)
+		return false
+	case *syntax.CmdSubst:
+		w.subshell().walk(node.Stmts)
+		return false
+	case *syntax.WordIter:
+		w.vars[node.Name.Value] = unknown
+	case *syntax.Assign:
+		if node.Name != nil && !node.Naked {
+			w.vars[node.Name.Value] = w.text(node.Value)
+		}
+	case *syntax.Stmt:
+		w.statement(node)
+	}
+	return true
+}
+
+func (w *walker) statement(s *syntax.Stmt) {
+	input := unknown
+	for _, r := range s.Redirs {
+		switch r.Op {
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+			if target := w.text(r.Word); !strings.HasPrefix(target, "/dev/") {
+				w.Writes = append(w.Writes, w.path(target))
+			}
+		case syntax.Hdoc, syntax.DashHdoc:
+			input = w.text(r.Hdoc)
+		}
+	}
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
+		var args []string
+		for _, word := range slices.Concat(assignments(call), call.Args) {
+			args = append(args, w.text(word))
+		}
+		w.run(args, input)
+	}
+}
+
+// assignments spells a command's leading NAME=value words as env would get them.
+func assignments(call *syntax.CallExpr) (words []*syntax.Word) {
+	for _, assign := range call.Assigns {
+		if assign.Name != nil && assign.Value != nil {
+			name := &syntax.Lit{Value: assign.Name.Value + "="}
+			words = append(words, &syntax.Word{Parts: append([]syntax.WordPart{name}, assign.Value.Parts...)})
+		}
+	}
+	return words
+}
+
+func (w *walker) opaque() {
+	w.Opaque = true
+	w.ranHere()
+}
+
+func (w *walker) ranHere() {
+	if dir := w.path("."); !slices.Contains(w.Dirs, dir) {
+		w.Dirs = append(w.Dirs, dir)
+	}
+}
+
+func (w *walker) cd(target string) {
+	if strings.ContainsAny(target, unknown+"*?") || target == "-" || w.dir == "" && !filepath.IsAbs(target) {
+		w.dir = ""
+	} else {
+		w.dir = disk.Resolve(w.dir, target)
+	}
+}
+
+// path resolves a file argument; for a pattern it gives the folder that holds all matches.
+func (w *walker) path(arg string) string {
+	if i := strings.IndexAny(arg, unknown+"*?[{"); i >= 0 {
+		arg, _ = filepath.Split(arg[:i])
+	}
+	if w.dir == "" && !filepath.IsAbs(arg) {
+		return w.start
+	}
+	return disk.Resolve(w.dir, arg)
+}
+
+// unknown stands in a word for a part that only running the command would give.
+const unknown = "\x00"
+
+func (w *walker) text(word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	text := w.parts(word.Parts, "")
+	if first, ok := word.Parts[0].(*syntax.Lit); ok && (first.Value == "~" || strings.HasPrefix(first.Value, "~/")) {
+		return w.variable("HOME") + text[1:]
+	}
+	return text
+}
+
+// parts joins a word's parts. A backslash escapes the characters in special, or all if it is empty.
+func (w *walker) parts(parts []syntax.WordPart, special string) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			for i, s := 0, part.Value; i < len(s); i++ {
+				if s[i] == '\\' && i+1 < len(s) && (special == "" || strings.IndexByte(special, s[i+1]) >= 0) {
+					i++
+				}
+				text.WriteByte(s[i])
+			}
+		case *syntax.SglQuoted:
+			if part.Dollar {
+				text.WriteString(strings.NewReplacer(`\n`, "\n", `\'`, "'", `\`, unknown).Replace(part.Value))
+			} else {
+				text.WriteString(part.Value)
+			}
+		case *syntax.DblQuoted:
+			text.WriteString(w.parts(part.Parts, "\"\\$`"))
+		default:
+			text.WriteString(w.expansion(part))
+		}
+		if text.Len() > maxLength { // a=$a$a, over and over
+			return unknown
+		}
+	}
+	return text.String()
+}
+
+func (w *walker) expansion(part syntax.WordPart) string {
+	switch part := part.(type) {
+	case *syntax.ParamExp:
+		if part.Param != nil && int(part.End().Offset()-part.Pos().Offset()) <= len(part.Param.Value)+len("${}") {
+			return w.variable(part.Param.Value)
+		}
+	case *syntax.CmdSubst: // $(cat <<EOF), the usual way to give a long message
+		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 1 && part.Stmts[0].Redirs[0].Hdoc != nil {
+			if call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" {
+				return w.parts(part.Stmts[0].Redirs[0].Hdoc.Parts, unknown)
+			}
+		}
+	}
+	return unknown
+}
+
+func (w *walker) variable(name string) string {
+	value, ok := w.vars[name]
+	if name == "PWD" {
+		value = w.dir
+	} else if !ok && name != "OLDPWD" {
+		value = os.Getenv(name)
+	}
+	if value == "" {
+		return unknown
+	}
+	return value
+}

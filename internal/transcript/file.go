@@ -1,0 +1,179 @@
+// Package transcript finds a session's transcripts and reads them without leaving their store.
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+
+	"onrecord/integrations"
+	"onrecord/internal/disk"
+)
+
+// The largest line and the largest transcript that are read.
+const (
+	MaxLine = 128 << 20
+	MaxSize = 4 << 30
+)
+
+// An agent writes its header before this many lines of anything else.
+const headerLines = 200
+
+var errTooLarge = fmt.Errorf("it is larger than the limit of %d GiB", MaxSize>>30)
+
+// Opened is an open transcript. Offsets count its bytes after decompression.
+type Opened struct {
+	integrations.File
+	file    *os.File
+	size    int64
+	decoder *zstd.Decoder
+}
+
+// Open opens a regular file that lies in its store.
+func Open(f integrations.File) (*Opened, error) {
+	opened, err := open(f)
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", f.Path, err)
+	}
+	return opened, nil
+}
+
+func open(f integrations.File) (*Opened, error) {
+	root, err := os.OpenRoot(f.Store)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	name, err := filepath.Rel(f.Store, f.Path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := root.Lstat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > MaxSize:
+		return nil, errTooLarge
+	}
+	o := &Opened{File: f, size: info.Size()}
+	if strings.HasSuffix(name, ".zst") {
+		if o.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)); err != nil {
+			return nil, err
+		}
+	}
+	o.file, err = root.Open(name)
+	return o, err
+}
+
+// Size returns the size of the file on disk.
+func (o *Opened) Size() int64 { return o.size }
+
+// Close closes the file.
+func (o *Opened) Close() { _ = o.file.Close() }
+
+// From returns the content after offset, as it was when the file was opened.
+// It ends the use of any reader that it returned before.
+func (o *Opened) From(offset int64) io.Reader {
+	if o.decoder == nil {
+		return io.NewSectionReader(o.file, offset, max(0, o.size-offset))
+	}
+	// The decoder keeps an error, and gives it to the next read.
+	_ = o.decoder.Reset(io.NewSectionReader(o.file, 0, o.size))
+	_, _ = io.CopyN(io.Discard, o.decoder, offset)
+	return o.decoder
+}
+
+// A Line is one line without its newline. Text is valid until the next line is read.
+type Line struct {
+	Text []byte
+	End  int64 // the offset after it
+}
+
+// Lines yields the lines after offset.
+func (o *Opened) Lines(offset int64) iter.Seq2[Line, error] { return Lines(o.From(offset), offset) }
+
+// Lines yields the lines of r that are not blank; r starts at offset. A last line
+// that is still being written is left for later.
+func Lines(r io.Reader, offset int64) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		reader := bufio.NewReaderSize(r, 64<<10)
+		for {
+			text, err := readLine(reader)
+			if offset += int64(len(text)); offset > MaxSize {
+				err = errTooLarge
+			}
+			if err != nil && err != io.EOF {
+				yield(Line{}, err)
+				return
+			}
+			text = disk.TrimBOM(bytes.TrimSuffix(text, []byte("\n")))
+			finished := err == nil || bytes.HasPrefix(text, []byte("{")) && json.Valid(text)
+			if finished && len(bytes.TrimSpace(text)) > 0 && !yield(Line{text, offset}, nil) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var pieces [][]byte
+	for {
+		piece, err := r.ReadSlice('\n')
+		switch {
+		case err != bufio.ErrBufferFull && pieces == nil:
+			return piece, err
+		case err != bufio.ErrBufferFull:
+			return bytes.Join(append(pieces, piece), nil), err
+		case len(pieces)*r.Size() >= MaxLine:
+			return nil, fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
+		}
+		pieces = append(pieces, bytes.Clone(piece))
+	}
+}
+
+// Identify returns what a transcript says about itself.
+func Identify(agent *integrations.Integration, f integrations.File) (integrations.Header, error) {
+	opened, err := Open(f)
+	if err != nil {
+		return integrations.Header{}, err
+	}
+	defer opened.Close()
+	read := 0
+	for line, err := range opened.Lines(0) {
+		if read++; err != nil || read > headerLines {
+			break
+		}
+		if header, ok := agent.Layout.Header(gjson.ParseBytes(line.Text)); ok {
+			if agent.Layout.Project != nil {
+				header.Dir = agent.Layout.Project(f.Store)
+			}
+			return header, nil
+		}
+	}
+	return integrations.Header{}, fmt.Errorf("%s is not a %s transcript", f.Path, agent.Title)
+}
+
+// Vet is Identify for a file that has to be a transcript of session id.
+func Vet(agent *integrations.Integration, id string, f integrations.File) (integrations.Header, error) {
+	header, err := Identify(agent, f)
+	unnamedChild := header.Subagent && header.Session == ""
+	if err == nil && (header.Subagent != f.Subagent || header.Session != id && !unnamedChild) {
+		err = fmt.Errorf("%s is not a transcript of session %s: its header says otherwise", f.Path, id)
+	}
+	return header, err
+}
