@@ -69,7 +69,7 @@ func (r *Repo) Named(hashes ...string) ([]Commit, error) {
 
 // Commit returns the commit that revision names.
 func (r *Repo) Commit(revision string) (Commit, error) {
-	commits, err := r.Commits([]string{revision}, "--no-walk", "--ignore-missing", "-n2")
+	commits, err := r.Commits([]string{revision}, "-n2", "--no-walk", "--ignore-missing")
 	if err != nil || len(commits) != 1 {
 		return Commit{}, fmt.Errorf("%q does not name one commit", revision)
 	}
