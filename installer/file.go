@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -62,7 +63,7 @@ func read(path string) (file, error) {
 // replace makes path hold after in one step, unless it no longer holds before. With lock it
 // follows git's protocol for a file that git also writes.
 func replace(path string, before, after file, lock bool) error {
-	temp := fmt.Sprintf("%s.onrecord-%d.tmp", path, os.Getpid())
+	temp := fmt.Sprintf("%s.%x.tmp", path, rand.Uint32())
 	if lock {
 		temp = path + ".lock"
 	}

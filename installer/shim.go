@@ -46,7 +46,7 @@ func (e gitEvent) function(binary string) []string {
 		lines = append(lines, "\t"+e.wanted+" || return 0;")
 	}
 	if e.input {
-		lines = append(lines, "\tonrecord_input=$(cat);")
+		lines = append(lines, "\tonrecord_input=$(PATH=$PATH:/usr/bin:/bin cat);")
 		call = `printf "${onrecord_input:+%s\\n}" "$onrecord_input" | ` + call
 	}
 	if e.relevant != "" {

@@ -79,7 +79,9 @@ func codexGates(s Site) (gates []Gate) {
 	if err != nil {
 		return []Gate{shut("correct the file", "%s cannot be read: %v", path, err)}
 	}
-	if s.needsProject() && cmp.Or(config.trust(s.Root), config.trust(s.Main)) != "trusted" {
+	if trusted := cmp.Or(config.trust(s.Root), config.trust(s.Main)) == "trusted"; !trusted && !s.needsProject() {
+		s.Project = nil
+	} else if !trusted {
 		gates = append(gates, shut("start codex here and trust the folder", "this folder is not trusted, so project hooks do not load").awaitingConsent())
 	}
 	for _, file := range []string{requirements, s.inRoot(".codex/config.toml"), path} {

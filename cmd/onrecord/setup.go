@@ -13,6 +13,7 @@ import (
 	"onrecord/installer"
 	"onrecord/integrations"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/recovery"
 	"onrecord/internal/ui"
 )
 
@@ -111,6 +112,9 @@ func afterInstall(repo *gitrepo.Repo, plan *installer.Plan, wires []installer.Wi
 		for _, gate := range installer.Gates(repo, w.Agent, all) {
 			plan.Notef("%s: %s\n%s", w.Agent.Title, gate.Text, gate.Fix)
 		}
+	}
+	if n := recovery.EarlierSessions(repo); n > 0 {
+		plan.Notef("found %s from before onrecord was recording here\nrun 'onrecord recover --scan' to link their commits", ui.Count(n, "agent session"))
 	}
 	summary := "recording is on for " + strings.Join(titles, ", ") + "."
 	if wires[0].Scope == installer.Project && len(plan.Changes) > 0 {

@@ -64,6 +64,9 @@ var gates = []gate{
 	{pi, "removed", `echo '{"extensions":["-extensions/onrecord.ts"]}' >.pi/settings.json`, "", "fail", "switches onrecord off"},
 	{pi, "excluded", `echo '{"extensions":["!onrecord.ts"]}' >.pi/settings.json`, "", "fail", "switches onrecord off"},
 	{pi, "ignored", `echo '*.ts' >.pi/extensions/.gitignore`, "", "fail", "hides the extension"},
+
+	{opencode, "pure", "", "OPENCODE_PURE=1", "fail", "OPENCODE_PURE"},
+	{opencode, "no project config", "", "OPENCODE_DISABLE_PROJECT_CONFIG=1", "fail", "OPENCODE_DISABLE_PROJECT_CONFIG"},
 }
 
 // findings returns doctor's findings of one level about an agent, a line each.
