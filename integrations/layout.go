@@ -33,6 +33,12 @@ type Layout struct {
 	Restore func(home, dir, id, name string) (string, error)
 	// Anchors are the fields of the first line that tie a resumed session to a folder.
 	Anchors []string
+
+	// These are for an agent whose transcripts are copies from its database. Both start the agent.
+	// Export updates the transcripts of the sessions that began in a wanted folder.
+	Export func(home string, wanted func(start string) bool) error
+	// Import makes a restored main transcript a session that can be continued in dir.
+	Import func(home, dir, id, file string) error
 }
 
 // A Place is a pattern for transcripts: File, below a Store, below the home. File may hold

@@ -44,6 +44,8 @@ var OpenCode = Integration{
 		},
 		Restore: func(home, _, _, _ string) (string, error) { return filepath.Join(home, opencodeStore), nil },
 		Anchors: []string{"session.directory"},
+		Export:  opencodeExport,
+		Import:  opencodeImport,
 	},
 	Format: opencodeEntries,
 	Resume: []string{"opencode", "--session", "{id}"},

@@ -66,6 +66,9 @@ func (c *call) printRecovery(r *recovery.Result, o recovery.Options) {
 	if r.DryRun {
 		saved, dismissed = "would save", "would dismiss"
 	}
+	if r.Unsearched != "" {
+		ui.Warnf("some sessions were not searched: %s", r.Unsearched)
+	}
 	for _, s := range r.Sessions {
 		c.Printf("%s %s session %s\n  began in %s\n", saved, integrations.Title(s.Agent), ui.Line(s.Session), s.Start)
 		if s.Outside {

@@ -32,6 +32,8 @@ type Result struct {
 	Sessions  []*Saved    `json:"sessions"`
 	Left      []Left      `json:"left" jsonschema:"commits that could not be recovered"`
 	Dismissed []miss.Miss `json:"dismissed"`
+
+	Unsearched string `json:"unsearched,omitempty" jsonschema:"why an agent's database could not be searched"`
 }
 
 // Saved is one recovered session.
@@ -92,6 +94,9 @@ func Dismiss(repo *gitrepo.Repo, o Options) (*Result, error) {
 // Recover links unrecorded commits to their sessions, which are recorded from then on.
 func Recover(r session.Recorder, o Options) (*Result, error) {
 	result, s := newResult(o), newSearch(r.Repo)
+	if err := s.export(o.Scan); err != nil {
+		result.Unsearched = err.Error()
+	}
 	s.planMisses(result, o)
 	if o.Scan {
 		if err := s.planScan(result, o); err != nil {

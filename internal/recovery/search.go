@@ -72,15 +72,40 @@ func (s *search) sessions(agent *integrations.Integration, id string, since time
 	return all
 }
 
-// nearby returns the sessions that began in one of the repository's worktrees, at its layout root, or in a folder just above.
-func (s *search) nearby() (all []*found) {
+// near returns a test for the repository's worktrees, its layout root, and the folders just above.
+func (s *search) near() func(dir string) bool {
 	parents := []string{filepath.Dir(s.repo.Root)}
 	for _, worktree := range s.repo.Worktrees() {
 		parents = append(parents, filepath.Dir(worktree.Root))
 	}
+	return func(dir string) bool { return s.holds(dir) || slices.Contains(parents, disk.Real(dir)) }
+}
+
+// export updates the transcripts that are copies from a database: every agent's for a scan, or else the suspects'.
+func (s *search) export(scan bool) (err error) {
+	suspected := map[string]bool{}
+	for _, m := range miss.Open(s.repo) {
+		for _, suspect := range m.Suspects {
+			suspected[suspect.Agent] = true
+		}
+	}
+	for _, agent := range integrations.All {
+		if agent.Layout.Export != nil && (scan || suspected[agent.Name]) {
+			trusted, _ := homes.Trusted(agent, s.repo.Root) // the search reports an unreadable list
+			for _, home := range trusted {
+				err = errors.Join(err, agent.Layout.Export(home, s.near()))
+			}
+		}
+	}
+	return err
+}
+
+// nearby returns the sessions that began near the repository.
+func (s *search) nearby() (all []*found) {
+	near := s.near()
 	for _, agent := range integrations.All {
 		for _, f := range s.sessions(agent, integrations.Any, time.Time{}) {
-			if s.holds(f.start) || slices.Contains(parents, disk.Real(f.start)) {
+			if near(f.start) {
 				all = append(all, f)
 			}
 		}

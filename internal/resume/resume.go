@@ -114,6 +114,9 @@ func (s restorer) restoreAll(k *checkpoint.Checkpoint) error {
 			return err
 		}
 	}
+	if s.agent.Layout.Import != nil {
+		return s.agent.Layout.Import(s.home, s.Directory, s.Session, s.Transcript)
+	}
 	return nil
 }
 
