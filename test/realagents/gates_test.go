@@ -143,3 +143,22 @@ func TestTeammateWithoutOnrecordSeesNothing(t *testing.T) {
 		}
 	})
 }
+
+// Pi's replies pass through onrecord's own extension, where the other agents read them themselves.
+func TestPiExtensionWarnsAndDenies(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, oldGit)
+	repo, other := w.repo(), w.repo()
+	w.must(repo, "onrecord install --agent pi")
+	w.must(other, "onrecord install --agent pi")
+	commit := shell("git -C " + other + " commit -q --allow-empty -m Work 2>/dev/null")
+
+	warned := w.run(pi, Run{Dir: repo, Steps: []Step{commit}})
+	wantContains(t, "what the model hears", warned.Conversation, "[onrecord]")
+	wantContains(t, "what the user sees", warned.Stderr, "[onrecord]")
+
+	w.setJSON(filepath.Join(other, ".onrecord", "settings.json"), "on_unrecorded", "block")
+	denied := w.run(pi, Run{Dir: repo, Steps: []Step{commit}})
+	wantContains(t, "the tool's result", denied.ToolResults[0], "[onrecord]")
+	wantEqual(t, "commits", w.must(other, "git rev-list --count HEAD"), "2")
+}
