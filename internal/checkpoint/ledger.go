@@ -147,6 +147,9 @@ func (c Cut) Reached() bool { return !c.at.IsZero() }
 // At returns the time of that entry.
 func (c Cut) At() time.Time { return c.at }
 
+// SubagentsAt returns the cut with subagents' transcripts ending at t.
+func (c Cut) SubagentsAt(t time.Time) Cut { return Cut{c.ends, t} }
+
 // CutBefore returns a cut after the last line with entries that precedes the first entry for which
 // stop is true. The lines in between prepare what comes next, and may quote it.
 func (w *Writer) CutBefore(stop func(integrations.Entry) bool) (Cut, error) {

@@ -9,6 +9,7 @@ import (
 	"onrecord/internal/checkpoint"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/miss"
 	"onrecord/internal/settings"
 )
 
@@ -63,6 +64,10 @@ func (r Recorder) Checkpoint(s *State, files []string, until time.Time) (checkpo
 			err = r.appendTail(w, s, cut)
 		}
 		if err != nil {
+			return checkpoint.ID{}, err
+		}
+	} else if t != nil && until.IsZero() {
+		if err := r.appendLagging(w, s); err != nil {
 			return checkpoint.ID{}, err
 		}
 	}
@@ -157,6 +162,22 @@ func (r Recorder) StoreTail(s *State) error {
 	return nil
 }
 
+// appendLagging gives the turn's previous commit the steps that led to it, if they were written only afterwards.
+func (r Recorder) appendLagging(w *checkpoint.Writer, s *State) error {
+	tail, lagged := s.Tail, false
+	cut, err := w.CutBefore(func(e integrations.Entry) bool {
+		later := e.Kind != integrations.Result && (e.Time.IsZero() || e.Time.After(tail.Time))
+		lagged = lagged || !later && (e.Kind == integrations.Prompt || e.Kind == integrations.Call)
+		return later
+	})
+	if err != nil || !lagged {
+		return err
+	}
+	err = r.appendTail(w, s, cut.SubagentsAt(tail.Time))
+	s.Tail = tail // the new commit may yet be abandoned
+	return err
+}
+
 func (r Recorder) appendTail(w *checkpoint.Writer, s *State, cut checkpoint.Cut) error {
 	count := s.Ledger.Count
 	if err := w.Append(checkpoint.Draft{Time: time.Now(), Extends: s.Tail.Record, Since: s.Tail.Time, Cut: cut}); err != nil {
@@ -164,6 +185,10 @@ func (r Recorder) appendTail(w *checkpoint.Writer, s *State, cut checkpoint.Cut)
 	}
 	if s.Ledger.Count > count {
 		s.Ledger.Settled = s.Ledger.Count
+		// A transcript can be written after the session's last hook has reported it missing.
+		if m, open := miss.Of(r.Repo, s.Tail.Commit); open && m.Cause != "" && m.Suspects[0].Session == s.Session {
+			_ = miss.Close(r.Repo, m.Commit) // if it stays, recover closes it
+		}
 	}
 	if cut.Reached() {
 		s.Tail = nil
