@@ -59,7 +59,7 @@ var Codex = Integration{
 	},
 	Format:    codexEntries,
 	CoAuthors: []string{"<noreply@openai.com>", "<codex@openai.com>"},
-	Resume:    []string{"codex", "resume", "{id}"},
+	Resume:    []string{"codex", "-C", ".", "resume", "{id}"}, // else it works in the recorded folder
 }
 
 func codexPlaces(ids ...string) (places []Place) {
