@@ -72,14 +72,20 @@ func codexPlaces(ids ...string) (places []Place) {
 	return places
 }
 
-// codexEntries keeps in memo the ordinal at which a subagent's own history starts.
+// codexEntries keeps in memo the ordinal at which a subagent's own history starts,
+// and after a space the time of the model's latest tool call.
 func codexEntries(line gjson.Result, memo *string) []Entry {
-	if start, _ := strconv.ParseInt(*memo, 10, 64); line.Get("ordinal").Int() < start {
+	ordinal, called, _ := strings.Cut(*memo, " ")
+	if start, _ := strconv.ParseInt(ordinal, 10, 64); line.Get("ordinal").Int() < start {
 		return nil
 	}
 	switch line.Get("type").Str {
 	case "session_meta":
 		*memo = line.Get("payload.subagent_history_start_ordinal").String()
+	case "response_item":
+		if kind := line.Get("payload.type").Str; kind == "custom_tool_call" || kind == "function_call" {
+			*memo = ordinal + " " + line.Get("timestamp").Str
+		}
 	case "turn_context":
 		return []Entry{{Kind: Usage, Model: line.Get("payload.model").Str}}
 	case "token_usage_record":
@@ -91,13 +97,13 @@ func codexEntries(line gjson.Result, memo *string) []Entry {
 		}}}
 	case "event_msg":
 		if event := line.Get("payload"); event.Get("type").Str == "item_completed" {
-			return codexItem(event)
+			return codexItem(event, called)
 		}
 	}
 	return nil
 }
 
-func codexItem(event gjson.Result) []Entry {
+func codexItem(event gjson.Result, called string) []Entry {
 	item := event.Get("item")
 	id := item.Get("id").Str
 	switch item.Get("type").Str {
@@ -119,6 +125,10 @@ func codexItem(event gjson.Result) []Entry {
 		call := Entry{Kind: Call, ID: id, Tool: "shell", Text: argv[len(argv)-1].Str, Shell: true}
 		if started := event.Get("started_at_ms").Int(); started > 0 {
 			call.Time = time.UnixMilli(started).UTC()
+		}
+		// A quick command is stamped as started only once it is over.
+		if t, err := time.Parse(time.RFC3339Nano, called); err == nil && t.Before(call.Time) {
+			call.Time = t.UTC()
 		}
 		if cwd, err := url.Parse(item.Get("cwd").Str); err == nil {
 			call.Dir = cwd.Path
