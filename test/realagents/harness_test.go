@@ -94,3 +94,10 @@ func wantContains(t *testing.T, what, text, part string) {
 		t.Errorf("%s lacks %q:\n%s", what, part, text)
 	}
 }
+
+func wantLacks(t *testing.T, what, text, part string) {
+	t.Helper()
+	if _, after, found := strings.Cut(text, part); found {
+		t.Errorf("%s has %q, followed by:\n%.400s", what, part, after)
+	}
+}

@@ -33,6 +33,7 @@ const (
 	writeStep
 	taskStep
 	pauseStep
+	killStep
 )
 
 // shell runs a command in the agent's shell tool.
@@ -46,6 +47,9 @@ func task(command string) Step { return Step{kind: taskStep, text: command} }
 
 // pause runs do in mid-session, while the agent waits for the model's next reply.
 func pause(do func()) Step { return Step{kind: pauseStep, do: do} }
+
+// kill ends the agent's processes in mid-session, so that no hook says goodbye.
+func kill() Step { return Step{kind: killStep} }
 
 // A wire translates between the model and one provider's API.
 type wire struct {
@@ -79,6 +83,7 @@ type model struct {
 	nonce    string // keeps this run's calls apart from those in a resumed history
 	at       int
 	finished bool
+	kill     func()
 	seen     Result
 }
 
@@ -101,6 +106,10 @@ func (m *model) serve(path, raw string) response {
 		return wire.encode(path, body, m.playSubagent(req))
 	}
 	m.seen.Conversation = allText(body)
+	m.seen.Model = body.Get("model").Str
+	if strings.Contains(path, geminiModel) { // its API names the model in the path
+		m.seen.Model = geminiModel
+	}
 	return wire.encode(path, body, m.playMain(req))
 }
 
@@ -115,6 +124,10 @@ func (m *model) playMain(req request) reply {
 		if step.kind == pauseStep {
 			step.do()
 			continue
+		}
+		if step.kind == killStep {
+			m.kill()
+			return reply{}
 		}
 		if result, ok := req.results[m.callID()]; ok {
 			m.seen.ToolResults = append(m.seen.ToolResults, result)

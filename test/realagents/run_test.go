@@ -27,6 +27,7 @@ type Run struct {
 type Result struct {
 	output
 	Session      string
+	Model        string   // the name that the main thread asked for
 	ToolResults  []string // what the model got back, one for each step but pauses
 	Conversation string   // all text in the main thread's last request, so history appears once
 	Requests     []string // the JSON body of every request
@@ -49,7 +50,9 @@ func (w *world) run(a *agent, r Run) Result {
 		argv = append(argv, a.resume, r.Resume)
 	}
 	argv = slices.Concat(argv, r.Args, []string{a.prompt, cmp.Or(r.Prompt, "Do the scripted work.")})
-	wait := w.with(env...).start(r.Dir, argv...)
+	cmd := w.with(env...).command(r.Dir, argv...)
+	model.kill = func() { w.check(cmd.Cancel()) }
+	wait := w.start(cmd)
 	exited := make(chan output, 1)
 	go func() { exited <- wait() }()
 

@@ -120,7 +120,7 @@ func (o output) String() string {
 // sh runs a script as the user would, whatever its exit status.
 func (w *world) sh(dir, script string) output {
 	w.t.Helper()
-	return w.start(dir, "sh", "-c", script)()
+	return w.start(w.command(dir, "sh", "-c", script))()
 }
 
 // must runs a script that has to succeed, and returns its trimmed stdout.
@@ -134,16 +134,15 @@ func (w *world) must(dir, script string) string {
 }
 
 // start starts a program and returns the function that waits for it.
-func (w *world) start(dir string, argv ...string) (wait func() output) {
+func (w *world) start(cmd *exec.Cmd) (wait func() output) {
 	w.t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := w.command(dir, argv...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	w.check(cmd.Start())
 	return func() output {
 		var exit *exec.ExitError
 		if err := cmd.Wait(); err != nil && !errors.As(err, &exit) && !errors.Is(err, exec.ErrWaitDelay) {
-			fmt.Fprintf(&stderr, "\nwaiting for %s: %v", argv[0], err)
+			fmt.Fprintf(&stderr, "\nwaiting for %s: %v", cmd, err)
 		}
 		return output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 	}

@@ -1,0 +1,95 @@
+//go:build realagents
+
+package realagents
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// installBelow leaves no agent's hooks at the layout's root, where install puts a copy of Codex's.
+func (w *world) installBelow(root, worktree string, a *agent) {
+	w.t.Helper()
+	w.install(worktree, a)
+	w.check(os.RemoveAll(filepath.Join(root, ".codex")))
+}
+
+func TestCommitsFromALayoutRootAreWarnedAboutAndRecovered(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a *agent) {
+		forEachGit(t, func(t *testing.T, git gitVersion) {
+			w := newWorld(t, git)
+			root, worktree := w.bareLayout()
+			w.installBelow(root, worktree, a)
+			result := w.run(a, Run{Dir: root, Prompt: prompt, Steps: []Step{shell(commit("main", "one")), shell(commit(worktree, "two"))}})
+
+			warnings, recoverCommand := 1, "onrecord recover"
+			if silencesGitHooks(a, git) {
+				warnings, recoverCommand = 0, "onrecord recover --scan"
+			}
+			wantEqual(t, "warnings sent to the model", strings.Count(result.Conversation, warning), warnings)
+			w.wantRecovered(worktree, recoverCommand, a, result.Session)
+		})
+	})
+}
+
+// With hooks in its home the agent's side sees the commit, even where git's side cannot.
+func TestUserHooksWarnOnceFromOutsideTheRepository(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a *agent) {
+		w := newWorld(t, oldGit)
+		repo := w.enabledRepo(a)
+		w.must(repo, "onrecord install --user --agent "+a.name)
+		result := w.run(a, Run{Dir: w.root, Prompt: prompt, Steps: []Step{shell(commit(repo, "one")), shell(commit(repo, "two"))}})
+
+		wantEqual(t, "warnings sent to the model", strings.Count(result.Conversation, warning), 1)
+		w.wantRecovered(repo, "onrecord recover", a, result.Session)
+	})
+}
+
+// wantRecovered checks that one command links the unrecorded commits "one" and "two" to the session.
+func (w *world) wantRecovered(worktree, command string, a *agent, session string) {
+	w.t.Helper()
+	wantEqual(w.t, "commits", w.must(worktree, "git log -2 --format=%s"), "two\none")
+	wantEqual(w.t, "exit status before recovery", w.sh(worktree, "onrecord checkpoint show HEAD").Exit, 1)
+	head := w.must(worktree, "git rev-parse HEAD")
+
+	wantContains(w.t, command, w.must(worktree, command), session)
+	wantEqual(w.t, "HEAD after recovery", w.must(worktree, "git rev-parse HEAD"), head)
+	w.checkpoint(worktree, "HEAD~", a, session)
+	w.checkpoint(worktree, "HEAD", a, session)
+	wantContains(w.t, "a second run", w.must(worktree, command), "nothing to recover")
+}
+
+func TestScanFindsCommitsFromBeforeTheInstall(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a *agent) {
+		w := newWorld(t, oldGit)
+		repo := w.repo()
+		second := shell
+		if a.subagents {
+			second = task
+		}
+		result := w.run(a, Run{Dir: repo, Prompt: prompt, Steps: []Step{shell(commit(repo, "one")), second(commit(repo, "two"))}})
+		w.must(repo, "onrecord install --agent "+a.name)
+		w.wantRecovered(repo, "onrecord recover --scan", a, result.Session)
+	})
+}
+
+func TestBlockRefusesAnUnrecordedCommit(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a *agent) {
+		w := newWorld(t, newGit)
+		root, worktree := w.bareLayout()
+		w.setJSON(filepath.Join(worktree, ".onrecord", "settings.json"), "on_unrecorded", "block")
+		w.installBelow(root, worktree, a)
+		refused := func(side, start string) {
+			result := w.run(a, Run{Dir: start, Steps: []Step{shell(commit(worktree, "refused"))}})
+			wantContains(t, "the tool result from "+side, result.ToolResults[0], "commit refused")
+			wantEqual(t, "last commit", w.must(worktree, "git log -1 --format=%s"), "Hooks")
+		}
+		refused("git's hooks", root)
+
+		w.must(worktree, "rm -f refused && git reset -q && onrecord install --user --agent "+a.name)
+		refused("the agent's hooks", w.root)
+		wantEqual(t, "the file from a command that never ran", w.readFile(filepath.Join(worktree, "refused")), "")
+	})
+}
