@@ -91,7 +91,7 @@ func projectSettings(repo *gitrepo.Repo, agents []string) target {
 }
 
 func personalSettings(repo *gitrepo.Repo, enabled bool, agents []string) target {
-	return target{side: SettingsSide, path: settings.PersonalPath(repo), edit: settingsEditor("enabled", enabled, agents)}
+	return target{side: SettingsSide, path: settings.PersonalPath(repo), private: true, edit: settingsEditor("enabled", enabled, agents)}
 }
 
 // hide plans for git to ignore the files of exactly the local wires.

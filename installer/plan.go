@@ -69,7 +69,9 @@ type target struct {
 	within string
 	// shared is set for a file that serves every repository of the user.
 	shared bool
-	edit   editor
+	// private is set for a file of our own that others must not read.
+	private bool
+	edit    editor
 }
 
 // open reads the file that a target's path leads to.
@@ -111,6 +113,9 @@ func (p *Plan) reconcile(t target, want bool) bool {
 		return p.refuse(t.side, t.path, err)
 	}
 	c := Change{Side: t.side, path: path, before: found, after: found.with(text), receipt: p.receiptFor(t.path, t.shared)}
+	if t.private && found.absent() {
+		c.after.mode &^= 0o077
+	}
 	if bare, _ := t.edit(found.text, false); want {
 		if c.Missing = bare == found.text; c.Missing {
 			stripped, _ := t.edit(text, false)

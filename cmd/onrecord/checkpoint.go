@@ -116,6 +116,7 @@ func checkpointShowCommand() *cobra.Command {
 			conversation := Conversation{Summary: k}
 			switch {
 			case k.State != history.Recorded:
+			case *native && slices.ContainsFunc(commit.Checkpoints, k.Precedes): // the later one has it all
 			case *native:
 				problems = append(problems, c.transcripts(&conversation, blobs))
 			default:
@@ -137,7 +138,7 @@ func checkpointShowCommand() *cobra.Command {
 
 // transcripts prints as it reads, unless the result is to be one JSON document.
 func (c *call) transcripts(conversation *Conversation, blobs *gitrepo.Blobs) error {
-	streams, err := conversation.Streams()
+	streams, err := conversation.Checkpoint.Streams()
 	for _, stream := range streams {
 		var content strings.Builder
 		for line, err := range stream.Lines(blobs) {
@@ -182,8 +183,8 @@ func (c *call) printShown(shown Shown, root string) {
 
 func (c *call) printConversation(k Conversation, root string) {
 	entries := k.Entries
-	if k.Own.LastPrompt != "" && !slices.ContainsFunc(entries, func(e Said) bool { return e.Kind == integrations.Prompt && !e.Subagent }) {
-		entries = append([]Said{{Kind: integrations.Prompt, Text: "(still on) " + k.Own.LastPrompt}}, entries...)
+	if k.Checkpoint.Own.LastPrompt != "" && !slices.ContainsFunc(entries, func(e Said) bool { return e.Kind == integrations.Prompt && !e.Subagent }) {
+		entries = append([]Said{{Kind: integrations.Prompt, Text: "(still on) " + k.Checkpoint.Own.LastPrompt}}, entries...)
 	}
 	if len(entries) == 0 {
 		c.Printf("\n(the agent has not written this part of its transcript)\n")

@@ -31,7 +31,7 @@ func rootCommand() *cobra.Command {
 }
 
 func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Example: example, RunE: wantSubcommand, SuggestionsMinimumDistance: 2}
+	cmd := &cobra.Command{Use: name, Short: short, Example: example, Args: cobra.ArbitraryArgs, RunE: wantSubcommand, SuggestionsMinimumDistance: 2}
 	cmd.AddCommand(commands...)
 	return cmd
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +11,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"onrecord/integrations"
 )
 
 // binDir holds the onrecord under test, built as users build it.
@@ -61,6 +67,12 @@ func gitAtLeast(minor int) bool {
 //	sh SCRIPT            run SCRIPT with sh
 //	status N ARG...      run onrecord and require exit status N
 //	agent ...            see agentCommand
+//	linked REV A...      require that REV resolves to exactly the sessions of those agents
+//	edit FILE PATH VALUE set a string in a JSON file, or with a leading = any JSON value
+//	valid SCHEMA FILE    require that FILE, or stdout, fits schemas/SCHEMA.schema.json
+//
+// The scripts in testdata/each run once for each agent, with $AGENT, $TITLE and $HOME_VARIABLE set
+// and the agent's name as a condition.
 func TestScripts(t *testing.T) {
 	suites, _ := filepath.Glob("testdata/*")
 	for _, suite := range suites {
@@ -69,9 +81,53 @@ func TestScripts(t *testing.T) {
 		}
 		t.Run(filepath.Base(suite), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, testscript.Params{Dir: suite, Setup: setUpScript, Condition: condition, Cmds: scriptCommands})
+			variants := suiteVariants(filepath.Base(suite))
+			if variants == nil {
+				runScripts(t, suite)
+			}
+			for name, env := range variants {
+				t.Run(name, func(t *testing.T) { runScripts(t, suite, env...) })
+			}
 		})
 	}
+}
+
+// suiteVariants returns the environments of a suite that runs more than once.
+func suiteVariants(suite string) (variants map[string][]string) {
+	switch suite {
+	case "each":
+		variants = map[string][]string{}
+		for name := range dialects {
+			agent := integrations.Named(name)
+			variants[name] = []string{"AGENT=" + name, "TITLE=" + agent.Title, "HOME_VARIABLE=" + agent.Home.Env}
+		}
+	case "formats":
+		variants = map[string][]string{
+			"unborn":    {"MAKE=git init -q r"},
+			"sha256":    {"MAKE=git init -q --object-format=sha256 r"},
+			"shallow":   {"MAKE=git clone -q --depth=1 file://$PWD/origin r"},
+			"partial":   {"MAKE=git clone -q --filter=blob:none file://$PWD/origin r"},
+			"worktrees": {"MAKE=git clone -q --shared -c extensions.worktreeConfig=true -c index.version=4 origin r"},
+			"unlogged":  {"MAKE=git init -q r && git -C r config core.logAllRefUpdates false"},
+		}
+		if gitAtLeast(45) {
+			variants["reftable"] = []string{"MAKE=git init -q --ref-format=reftable r"}
+		}
+	}
+	return variants
+}
+
+func runScripts(t *testing.T, suite string, env ...string) {
+	condition := func(name string) (bool, error) {
+		if integrations.Named(name) != nil {
+			return lookup(env, "AGENT") == name, nil
+		}
+		return gitCondition(name)
+	}
+	testscript.Run(t, testscript.Params{Dir: suite, Condition: condition, Cmds: scriptCommands, Setup: func(e *testscript.Env) error {
+		e.Vars = append(e.Vars, env...)
+		return setUpScript(e)
+	}})
 }
 
 func setUpScript(e *testscript.Env) error {
@@ -81,7 +137,7 @@ func setUpScript(e *testscript.Env) error {
 	return err
 }
 
-func condition(name string) (bool, error) {
+func gitCondition(name string) (bool, error) {
 	if name != "newgit" {
 		return false, fmt.Errorf("unknown condition %q", name)
 	}
@@ -95,7 +151,20 @@ const (
 )
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"agent": agentCommand,
+	"agent":  agentCommand,
+	"linked": linkedCommand,
+	"valid":  validCommand,
+	"edit": func(ts *testscript.TestScript, _ bool, args []string) {
+		files, _ := filepath.Glob(ts.MkAbs(args[0]))
+		if len(files) != 1 {
+			ts.Fatalf("%s matches %d files", args[0], len(files))
+		}
+		text, err := sjson.Set(ts.ReadFile(files[0]), args[1], args[2])
+		if raw, ok := strings.CutPrefix(args[2], "="); ok {
+			text, err = sjson.SetRaw(text, args[1], raw)
+		}
+		ts.Check(errors.Join(err, os.WriteFile(files[0], []byte(text), 0o600)))
+	},
 	"repo": func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(ts.Exec("sh", append([]string{"-c", makeRepo, "sh"}, args...)...))
 		ts.Check(ts.Chdir(args[0]))
@@ -119,6 +188,20 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 			ts.Fatalf("got %s, want %s", got, args[0])
 		}
 	},
+}
+
+func linkedCommand(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("onrecord", "checkpoint", "show", args[0], "--json")
+	got, want := map[string]bool{}, map[string]bool{}
+	for _, k := range gjson.Get(ts.ReadFile("stdout"), "checkpoints").Array() {
+		got[k.Get("session").Str] = true
+	}
+	for _, handle := range args[1:] {
+		want[ts.Getenv(handle+"_ID")] = true
+	}
+	if !maps.Equal(got, want) || (err == nil) != (len(want) > 0) || !gjson.Valid(ts.ReadFile("stdout")) {
+		ts.Fatalf("%s resolves to sessions %v, want %v (%v)", args[0], got, want, err)
+	}
 }
 
 type agentsKey struct{}

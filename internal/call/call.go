@@ -24,6 +24,7 @@ type Call struct {
 	Process   *process                `json:"process,omitempty"`
 	Marks     map[string]gitrepo.Mark `json:"marks"` // by worktree
 	Commits   []commit                `json:"commits,omitempty"`
+	Squashes  []string                `json:"squashes,omitempty"` // revisions whose commits its commit will hold
 	Opaque    bool                    `json:"opaque,omitempty"`
 	Warning   string                  `json:"warning,omitempty"` // that was given before it
 
@@ -35,6 +36,12 @@ type Call struct {
 type commit struct {
 	Worktree string `json:"worktree,omitempty"`
 	Subject  string `json:"subject,omitempty"`
+	Certain  bool   `json:"certain,omitempty"`
+}
+
+// Authors reports whether the call runs git commit.
+func (c Call) Authors() bool {
+	return slices.ContainsFunc(c.Commits, func(c commit) bool { return c.Certain })
 }
 
 func name(e integrations.Event) string {
@@ -48,13 +55,15 @@ func (c Call) Key() string { return disk.Key(c.Agent, c.Session) }
 func New(e integrations.Event, effects shell.Effects, worktrees []*gitrepo.Repo) Call {
 	c := Call{
 		Agent: e.Agent.Name, Session: e.Session, Anonymous: e.Tool.Anonymous, Subagent: e.Subagent != "",
-		Marks: map[string]gitrepo.Mark{}, Opaque: effects.Opaque, name: name(e),
+		Marks: map[string]gitrepo.Mark{}, Opaque: effects.Opaque, Squashes: slices.Clone(effects.Squashes), name: name(e),
 	}
 	for _, worktree := range worktrees {
-		c.Marks[worktree.Root] = worktree.Mark()
+		if c.Marks[worktree.Root] = worktree.Mark(); effects.Commits != nil {
+			c.Squashes = append(c.Squashes, worktree.Squashing()...)
+		}
 	}
 	for _, planned := range effects.Commits {
-		var known commit
+		known := commit{Certain: planned.Certain}
 		if planned.Subject != "" {
 			known.Subject = disk.Key(planned.Subject)
 		}

@@ -32,10 +32,24 @@ func windowsPath(repo *gitrepo.Repo, session string) string {
 	return filepath.Join(folder(repo), session+windowsSuffix)
 }
 
-// NoteCommand keeps what is needed to tell later which files of the worktree a command changed.
-// Looking now would cost a git status for each command.
+// NoteCommand claims the files that a command named and wrote. For the rest it keeps what is needed
+// to tell later: looking now would cost a git status for each command.
 func NoteCommand(repo *gitrepo.Repo, session string, effects shell.Effects, start time.Time) error {
-	w := window{Root: repo.Root, Start: start, End: time.Now(), Writes: keys(repo, effects.Writes), Unlinks: keys(repo, effects.Unlinks)}
+	var written, later []string
+	for _, path := range effects.Writes {
+		name, inside := disk.Below(repo.Root, disk.Real(path))
+		switch info, err := os.Stat(path); {
+		case err != nil || !inside:
+		case info.IsDir() || effects.Commits != nil: // it may be committed already
+			later = append(later, path)
+		case !info.ModTime().Before(start):
+			written = append(written, name)
+		}
+	}
+	if err := Note(repo, session, written...); err != nil {
+		return err
+	}
+	w := window{Root: repo.Root, Start: start, End: time.Now(), Writes: keys(repo, later), Unlinks: keys(repo, effects.Unlinks)}
 	if effects.Opaque && keys(repo, effects.Dirs) != nil {
 		w.Writes = []string{disk.Key(".")}
 	}

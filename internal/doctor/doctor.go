@@ -158,11 +158,14 @@ func (r *Report) misses(repo *gitrepo.Repo) {
 	}
 	lines := []string{ui.Count(len(open), "agent commit") + " went unrecorded:"}
 	for _, m := range open[max(0, len(open)-shown):] {
-		var agents []string
-		for _, suspect := range m.Suspects {
-			agents = append(agents, integrations.Title(suspect.Agent))
+		commits := m.Commits()
+		lines = append(lines, fmt.Sprintf("  %s %s, %s\n    %s", ui.Short(commits[len(commits)-1]), ui.Line(m.Subject), ui.Ago(m.Time), miss.Who(m.Suspects)))
+		if m.Cause != "" {
+			lines = append(lines, "    "+ui.Line(m.Cause))
 		}
-		lines = append(lines, fmt.Sprintf("  %s %s (%s, %s)", ui.Short(m.Commit), ui.Line(m.Subject), strings.Join(agents, " or "), ui.Ago(m.Time)))
+	}
+	if len(open) > shown {
+		lines = append(lines, fmt.Sprintf("  and %d earlier; 'onrecord recover --dry-run' lists them all", len(open)-shown))
 	}
 	r.add(Fail, "run 'onrecord recover' to save the sessions, or 'onrecord recover --dismiss' to let them go", "%s", strings.Join(lines, "\n"))
 }

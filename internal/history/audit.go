@@ -84,7 +84,7 @@ func usage(commits []Commit) []Usage {
 				continue
 			}
 			spent[key{s.Agent, s.Model}] = spent[key{s.Agent, s.Model}].Plus(integrations.Tokens{}) // it counts even if it spent nothing
-			for _, record := range s.Records {
+			for _, record := range s.Checkpoint.Records {
 				for model, tokens := range record.Usage {
 					if !counted[record] {
 						spent[key{s.Agent, model}] = spent[key{s.Agent, model}].Plus(tokens)

@@ -38,7 +38,13 @@ type Summary struct {
 	Tokens  integrations.Tokens `json:"tokens" jsonschema:"spent since the session's previous checkpoint"`
 	Files   []string            `json:"files,omitempty"`
 
-	*checkpoint.Checkpoint `json:"-"`
+	Checkpoint *checkpoint.Checkpoint `json:"-"`
+}
+
+// Precedes reports whether other is a later checkpoint on the same ref.
+func (s Summary) Precedes(other Summary) bool {
+	return s.State == Recorded && other.State == Recorded &&
+		s.Checkpoint.ID.Chain == other.Checkpoint.ID.Chain && s.Checkpoint.ID.Number < other.Checkpoint.ID.Number
 }
 
 // Commit is a commit and its checkpoints.
@@ -168,7 +174,7 @@ func Grep(repo *gitrepo.Repo, commits []Commit, text string) (kept []Commit, err
 			if summary.State != Recorded || commit.Match != "" {
 				continue
 			}
-			entries, readErr := summary.Entries(blobs)
+			entries, readErr := summary.Checkpoint.Entries(blobs)
 			if readErr != nil {
 				err = errors.Join(err, fmt.Errorf("checkpoint %s was not searched: %w", summary.ID, readErr))
 			}

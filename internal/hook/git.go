@@ -51,7 +51,7 @@ func runGit(event string, args []string) int {
 	}
 	journal.Log(repo, err)
 	if say(refusal); refusal != "" {
-		return Block
+		return installer.BlockStatus
 	}
 	return 0
 }

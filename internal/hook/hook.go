@@ -11,10 +11,7 @@ import (
 	"onrecord/internal/ui"
 )
 
-// Block is the one exit status that git's hooks pass on: the user chose to refuse this commit.
-const Block = 77
-
-// Run handles `onrecord hook ARGS`. Whatever goes wrong, it returns 0 or Block.
+// Run handles `onrecord hook ARGS`. Whatever goes wrong, it returns 0 or installer.BlockStatus.
 func Run(args []string) (status int) {
 	defer func() {
 		if failure := recover(); failure != nil {

@@ -166,7 +166,7 @@ func (v *event) review(c call.Call, sites []*site, least call.Fit) {
 			continue
 		}
 		moves := s.Repo.MovesSince(mark, c.Started)
-		if !s.Repo.KeepsReflog() && c.Commits != nil {
+		if !s.Repo.KeepsReflog() && c.Authors() {
 			if head, err := s.Repo.LastMove(); err == nil && head.Time.Unix() >= c.Started.Unix() {
 				moves = []gitrepo.Move{head}
 			}
@@ -192,6 +192,8 @@ func (v *event) reviewMoves(c call.Call, s *site, moves []gitrepo.Move, least ca
 			pairs = rewrite.Rebased(s.Repo, move)
 		case move.Step("amend"):
 			pairs = rewrite.Into(move.New, move.Old)
+		case move.Action == "commit" && c.Squashes != nil:
+			pairs = rewrite.Squashed(s.Repo, move, c.Squashes)
 		}
 		err = errors.Join(err, rewrite.Follow(s.Repo, pairs))
 		if move.Authored() && v.finishOwn(c, s, move, least) || pairs != nil && !move.Authored() {

@@ -15,12 +15,12 @@ import (
 
 const (
 	movesAfterReset = 8 // one commit may be split into several
-	maxUndone       = "-n100"
+	maxFolded       = "-n100"
 	maxRebaseMoves  = 10_000
 )
 
 // Undone finds the commits that a recent reset took off the branch, and whose work move commits again.
-func Undone(repo *gitrepo.Repo, move gitrepo.Move) (pairs []Pair) {
+func Undone(repo *gitrepo.Repo, move gitrepo.Move) []Pair {
 	moves := repo.Moves(movesAfterReset)
 	moves = moves[:slices.Index(moves, move)+1]
 	for len(moves) > 0 && moves[len(moves)-1].Action == "commit" {
@@ -33,7 +33,7 @@ func Undone(repo *gitrepo.Repo, move gitrepo.Move) (pairs []Pair) {
 	if reset.Action != "reset" || reset.Old == reset.New || reset.Old == "" || move.Time.Sub(reset.Time) > 24*time.Hour {
 		return nil
 	}
-	undone, _ := repo.Commits([]string{reset.Old, "^" + reset.New}, maxUndone)
+	undone, _ := repo.Commits([]string{reset.Old, "^" + reset.New}, maxFolded)
 	if len(undone) == 0 {
 		return nil
 	}
@@ -41,9 +41,14 @@ func Undone(repo *gitrepo.Repo, move gitrepo.Move) (pairs []Pair) {
 	differing, _ := repo.Changes(reset.Old, move.New)
 	// These files are committed just as the undone commits left them.
 	same := slices.DeleteFunc(gitrepo.Paths(committed), func(path string) bool { return touches(differing, path) })
-	for _, commit := range undone {
-		if len(same) > 0 && overlap(repo, commit.Hash, same) {
-			pairs = append(pairs, Pair{commit.Hash, move.New})
+	return folded(repo, undone, same, move.New)
+}
+
+// folded pairs into with those of commits that change any of paths.
+func folded(repo *gitrepo.Repo, commits []gitrepo.Commit, paths []string, into string) (pairs []Pair) {
+	for _, commit := range commits {
+		if len(paths) > 0 && overlap(repo, commit.Hash, paths) {
+			pairs = append(pairs, Pair{commit.Hash, into})
 		}
 	}
 	return pairs
@@ -77,6 +82,13 @@ func Picked(repo *gitrepo.Repo, move gitrepo.Move) (pairs []Pair) {
 		}
 	}
 	return pairs
+}
+
+// Squashed finds the commits of revisions whose files move commits, after git merge --squash.
+func Squashed(repo *gitrepo.Repo, move gitrepo.Move, revisions []string) []Pair {
+	commits, _ := repo.Commits(append(slices.Clone(revisions), "^"+move.Old), "--ignore-missing", maxFolded)
+	changes, _ := repo.Changes(move.Old, move.New)
+	return folded(repo, commits, gitrepo.Paths(changes), move.New)
 }
 
 // Rebased pairs the commits of the rebase that finish ended.

@@ -44,7 +44,7 @@ func (r Recorder) Tidy() error {
 func (r Recorder) Clean(age time.Duration) (cleaned Cleaned, err error) {
 	err = r.CatchUp()
 	r.sweep()
-	claim.DropSettled(r.Repo, time.Now().Add(-age))
+	claim.DropSettled(r.Repo, time.Now().Add(-min(age, day)))
 	needed := claim.Holders(r.Repo)
 	for _, c := range call.All(r.Repo, "") {
 		needed[c.Key()] = true

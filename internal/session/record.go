@@ -57,19 +57,8 @@ func (r Recorder) Checkpoint(s *State, files []string, until time.Time) (checkpo
 	if err != nil {
 		return checkpoint.ID{}, err
 	}
-	// What an earlier turn wrote late belongs to that turn's commit.
-	if t := s.Tail; t != nil && (t.TurnOver || t.Prompted || s.Origin != Hooked) {
-		cut, err := w.CutBefore(t.startsNextTurn)
-		if err == nil && cut.Reached() && (until.IsZero() || cut.At().Before(until)) {
-			err = r.appendTail(w, s, cut)
-		}
-		if err != nil {
-			return checkpoint.ID{}, err
-		}
-	} else if t != nil && until.IsZero() {
-		if err := r.appendLagging(w, s); err != nil {
-			return checkpoint.ID{}, err
-		}
+	if err := r.appendLate(w, s, until); err != nil {
+		return checkpoint.ID{}, err
 	}
 	draft := checkpoint.Draft{Time: time.Now(), Files: files}
 	if !until.IsZero() {
@@ -160,6 +149,24 @@ func (r Recorder) StoreTail(s *State) error {
 		s.Tail = nil
 	}
 	return nil
+}
+
+// appendLate gives the previous commit what is its own, before a new checkpoint takes the rest.
+func (r Recorder) appendLate(w *checkpoint.Writer, s *State, until time.Time) error {
+	t := s.Tail
+	if t == nil {
+		return nil
+	}
+	if t.TurnOver || t.Prompted || s.Origin != Hooked {
+		cut, err := w.CutBefore(t.startsNextTurn)
+		if err != nil {
+			return err
+		}
+		if cut.Reached() && (until.IsZero() || cut.At().Before(until)) {
+			return r.appendTail(w, s, cut)
+		}
+	}
+	return r.appendLagging(w, s)
 }
 
 // appendLagging gives the turn's previous commit the steps that led to it, if they were written only afterwards.

@@ -35,7 +35,7 @@ type File struct {
 	Schema   string   `json:"$schema,omitempty" jsonschema:"where an editor finds this schema"`
 	Version  int      `json:"version,omitempty" jsonschema:"version of this format"`
 	Enabled  *bool    `json:"enabled,omitempty" jsonschema:"record sessions in this repository"`
-	Agents   []string `json:"agents,omitempty" jsonschema:"the agents whose hooks install, repair and doctor look after"`
+	Agents   []string `json:"agents,omitempty" jsonschema:"the agents whose hooks install, repair and doctor look after; personal settings add those installed with --local"`
 	Warnings struct {
 		UnrecordedAgentCommit *bool `json:"unrecorded_agent_commit,omitempty" jsonschema:"warn when an agent commits and no session is being recorded (default true)"`
 	} `json:"warnings,omitzero"`

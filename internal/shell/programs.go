@@ -134,6 +134,9 @@ func (w *walker) git(args []string, input string) {
 	case verb == "rm" || verb == "mv":
 		w.unlink(verb, args)
 	case among(verb, "merge pull revert cherry-pick rebase am"):
+		if verb == "merge" && slices.Contains(args, "--squash") {
+			w.Squashes = append(w.Squashes, operands(args)...)
+		}
 		w.Commits = append(w.Commits, Commit{Dir: w.dir})
 		w.Writes = append(w.Writes, w.path("."))
 	case verb == "apply":
