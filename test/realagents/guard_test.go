@@ -75,6 +75,24 @@ func TestScanFindsCommitsFromBeforeTheInstall(t *testing.T) {
 	})
 }
 
+func TestOnUnrecordedRecoverSavesTheSessionOnTheSpot(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a *agent) {
+		w := newWorld(t, newGit)
+		root, worktree := w.bareLayout()
+		w.setJSON(filepath.Join(worktree, ".onrecord", "settings.json"), "on_unrecorded", "recover")
+		w.installBelow(root, worktree, a)
+		// Some agents have not written their transcript yet if the model's first act is an instant commit.
+		result := w.run(a, Run{Dir: root, Prompt: prompt, Steps: []Step{shell("sleep 2"), shell(commit(worktree, "work"))}})
+
+		if a == opencode { // a git hook does not read its database
+			wantContains(t, "the conversation", result.Conversation, warning)
+			return
+		}
+		wantLacks(t, "the conversation", result.Conversation, warning)
+		w.checkpoint(worktree, "HEAD", a, result.Session)
+	})
+}
+
 func TestBlockRefusesAnUnrecordedCommit(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *agent) {
 		w := newWorld(t, newGit)

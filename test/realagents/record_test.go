@@ -54,6 +54,23 @@ func TestCommitsAreLinkedToTheirSession(t *testing.T) {
 	})
 }
 
+func TestWhereProjectHooksRecordBesidesTheTopOfAWorktree(t *testing.T) {
+	for _, c := range []struct {
+		agent *agent
+		start string
+	}{{codex, "."}, {codex, "main/sub"}, {copilot, "main/sub"}, {opencode, "main/sub"}} {
+		t.Run(c.agent.name+" in "+c.start, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, oldGit)
+			root, worktree := w.bareLayout()
+			w.install(worktree, c.agent)
+			w.must(worktree, "mkdir sub")
+			result := w.run(c.agent, Run{Dir: filepath.Join(root, c.start), Prompt: prompt, Steps: []Step{shell(commit(worktree, "work"))}})
+			w.checkpoint(worktree, "HEAD", c.agent, result.Session)
+		})
+	}
+}
+
 func TestUserHooksRecordFromALayoutRootAndASubdirectory(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *agent) {
 		w := newWorld(t, oldGit)

@@ -62,3 +62,16 @@ func TestASecondCloneReadsAndResumesTheRecord(t *testing.T) {
 		reviewer.wantResumed(clone, a, session)
 	})
 }
+
+// A fetched checkpoint must not choose what the resumed session may do.
+func TestOpenCodeResumesWithoutTheRecordedPermissions(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, oldGit)
+	repo := w.enabledRepo(opencode)
+	session := w.run(opencode, Run{Dir: repo, Prompt: prompt, Steps: []Step{shell(commit(repo, "work"))}}).Session
+	wantContains(t, "the record", w.must(repo, "onrecord checkpoint show --transcript"), `"permission"`)
+
+	restored := w.relocated(opencode).must(repo, "onrecord session resume HEAD && opencode export --pure "+session)
+	wantContains(t, "the restored session", restored, prompt)
+	wantLacks(t, "the restored session", restored, `"permission"`)
+}
