@@ -110,7 +110,7 @@ func (s restorer) restoreAll(k *checkpoint.Checkpoint) error {
 		if err == nil {
 			err = s.restore(f, stream)
 		}
-		if err != nil && !(stream.Subagent && errors.Is(err, fs.ErrExist)) {
+		if kept := stream.Subagent && errors.Is(err, fs.ErrExist); err != nil && !kept {
 			return err
 		}
 	}

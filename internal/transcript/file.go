@@ -117,7 +117,7 @@ func Lines(r io.Reader, offset int64) iter.Seq2[Line, error] {
 			if offset += int64(len(text)); offset > MaxSize {
 				err = errTooLarge
 			}
-			if err != nil && err != io.EOF {
+			if err != nil && !errors.Is(err, io.EOF) {
 				yield(Line{}, err)
 				return
 			}
@@ -135,9 +135,9 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 	for {
 		piece, err := r.ReadSlice('\n')
 		switch {
-		case err != bufio.ErrBufferFull && pieces == nil:
+		case !errors.Is(err, bufio.ErrBufferFull) && pieces == nil:
 			return piece, err
-		case err != bufio.ErrBufferFull:
+		case !errors.Is(err, bufio.ErrBufferFull):
 			return bytes.Join(append(pieces, piece), nil), err
 		case len(pieces)*r.Size() >= MaxLine:
 			return nil, fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
