@@ -9,19 +9,22 @@ import (
 	"testing"
 )
 
-// installBelow leaves no agent's hooks at the layout's root, where install puts a copy of Codex's.
-func (w *world) installBelow(root, worktree string, a *agent) {
+// layoutWithPolicy makes an enabled bare-clone layout with that on_unrecorded setting.
+// It leaves no agent's hooks at the root, where install puts a copy of Codex's.
+func (w *world) layoutWithPolicy(a *agent, policy string) (root, worktree string) {
 	w.t.Helper()
+	root, worktree = w.bareLayout()
+	w.setJSON(filepath.Join(worktree, ".onrecord", "settings.json"), "on_unrecorded", policy)
 	w.install(worktree, a)
 	w.check(os.RemoveAll(filepath.Join(root, ".codex")))
+	return root, worktree
 }
 
 func TestCommitsFromALayoutRootAreWarnedAboutAndRecovered(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *agent) {
 		forEachGit(t, func(t *testing.T, git gitVersion) {
 			w := newWorld(t, git)
-			root, worktree := w.bareLayout()
-			w.installBelow(root, worktree, a)
+			root, worktree := w.layoutWithPolicy(a, "note")
 			result := w.run(a, Run{Dir: root, Prompt: prompt, Steps: []Step{shell(commit("main", "one")), shell(commit(worktree, "two"))}})
 
 			warnings, recoverCommand := 1, "onrecord recover"
@@ -78,9 +81,7 @@ func TestScanFindsCommitsFromBeforeTheInstall(t *testing.T) {
 func TestOnUnrecordedRecoverSavesTheSessionOnTheSpot(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *agent) {
 		w := newWorld(t, newGit)
-		root, worktree := w.bareLayout()
-		w.setJSON(filepath.Join(worktree, ".onrecord", "settings.json"), "on_unrecorded", "recover")
-		w.installBelow(root, worktree, a)
+		root, worktree := w.layoutWithPolicy(a, "recover")
 		// Some agents have not written their transcript yet if the model's first act is an instant commit.
 		result := w.run(a, Run{Dir: root, Prompt: prompt, Steps: []Step{shell("sleep 2"), shell(commit(worktree, "work"))}})
 
@@ -96,9 +97,7 @@ func TestOnUnrecordedRecoverSavesTheSessionOnTheSpot(t *testing.T) {
 func TestBlockRefusesAnUnrecordedCommit(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *agent) {
 		w := newWorld(t, newGit)
-		root, worktree := w.bareLayout()
-		w.setJSON(filepath.Join(worktree, ".onrecord", "settings.json"), "on_unrecorded", "block")
-		w.installBelow(root, worktree, a)
+		root, worktree := w.layoutWithPolicy(a, "block")
 		refused := func(side, start string) {
 			result := w.run(a, Run{Dir: start, Steps: []Step{shell(commit(worktree, "refused"))}})
 			wantContains(t, "the tool result from "+side, result.ToolResults[0], "commit refused")
