@@ -4,18 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"onrecord/internal/disk"
 )
 
 const (
-	bom         = "\ufeff"
-	blanks      = " \t\r\n"
-	maxBrackets = 100_000 // bounds the parser's recursion
+	bom    = "\ufeff"
+	blanks = " \t\r\n"
 )
 
 // document is JSON, perhaps with comments, that is edited by splicing its text, so
@@ -34,11 +34,8 @@ func parseDocument(text string) (*document, error) {
 	if strings.Trim(text, blanks) == "" {
 		text = "{}\n"
 	}
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
-		return nil, fmt.Errorf("it has more than %d objects and lists", maxBrackets)
-	}
 	if err := d.load(text); err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+		return nil, err
 	}
 	if d.root.Value.Kind() != '{' {
 		return nil, d.errorAt(d.root.StartOffset, "it is not a JSON object")
@@ -47,7 +44,7 @@ func parseDocument(text string) (*document, error) {
 }
 
 func (d *document) load(text string) error {
-	root, err := hujson.Parse([]byte(text + "\n")) // the last line may be a comment
+	root, err := disk.ParseJSONC([]byte(text))
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"onrecord/internal/disk"
@@ -60,7 +59,7 @@ func (s Site) needsProject() bool { return s.User == "" }
 // readJSON reads a file that may have comments. One that is missing or broken has no keys.
 func readJSON(path string) gjson.Result {
 	text, _ := disk.Read(path)
-	text, err := hujson.Standardize(append(text, '\n'))
+	text, err := disk.PlainJSON(text)
 	if err != nil {
 		return gjson.Result{}
 	}

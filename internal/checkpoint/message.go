@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -32,8 +33,9 @@ func Trailers(message, key string) (values []string) {
 
 // Message is a commit message before git cleans it up.
 type Message struct {
-	body []string // up to the last line that git will keep
-	rest string
+	body    []string // up to the last line that git will keep
+	rest    string
+	comment string
 }
 
 const scissors = " ------------------------ >8 ------------------------"
@@ -48,7 +50,7 @@ func ParseMessage(text, comment string) Message {
 	for end > 0 && (blank(lines[end-1]) || comment != "" && strings.HasPrefix(lines[end-1], comment)) {
 		end--
 	}
-	return Message{lines[:end], strings.Join(lines[end:], "")}
+	return Message{lines[:end], strings.Join(lines[end:], ""), comment}
 }
 
 func blank(line string) bool { return strings.TrimSpace(line) == "" }
@@ -57,9 +59,9 @@ func blank(line string) bool { return strings.TrimSpace(line) == "" }
 func (m Message) Body() string { return strings.Join(m.body, "") }
 
 // Empty reports whether git will abort the commit for want of a message.
-func (m Message) Empty(comment string) bool {
+func (m Message) Empty() bool {
 	return !slices.ContainsFunc(m.body, func(line string) bool {
-		return !blank(line) && !strings.HasPrefix(line, "Signed-off-by: ") && (comment == "" || !strings.HasPrefix(line, comment))
+		return !blank(line) && !strings.HasPrefix(line, "Signed-off-by: ") && (m.comment == "" || !strings.HasPrefix(line, m.comment))
 	})
 }
 
@@ -84,20 +86,26 @@ func (m Message) With(ids []ID) string {
 // endsInTrailers follows git: the last paragraph, if it is not the first, holds trailers
 // alone, or is at least a quarter trailers and has one that git writes itself.
 func (m Message) endsInTrailers() bool {
-	trailers, others, gits := 0, 0, false
+	trailers, others, indented, gits := 0, 0, 0, false
 	for i, line := range slices.Backward(m.body) {
 		key, _, found := strings.Cut(line, ":")
 		switch {
 		case blank(line):
 			afterTitle := slices.ContainsFunc(m.body[:i], func(line string) bool { return !blank(line) })
-			return afterTitle && trailers > 0 && (others == 0 || gits && trailers*3 >= others)
+			return afterTitle && trailers > 0 && (others+indented == 0 || gits && trailers*3 >= others+indented)
+		case line[0] == ' ' || line[0] == '\t': // it may continue a trailer
+			indented++
+			continue
+		case strings.HasPrefix(line, cmp.Or(m.comment, "#")):
+			others += indented
 		case strings.HasPrefix(line, "Signed-off-by: ") || strings.HasPrefix(line, "(cherry picked from commit "):
 			trailers, gits = trailers+1, true
 		case found && key != "" && strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz0123456789-") == "":
 			trailers++
-		case line[0] != ' ' && line[0] != '\t' || i == 0 || blank(m.body[i-1]):
-			others++
+		default:
+			others += indented + 1
 		}
+		indented = 0
 	}
 	return false
 }

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"onrecord/internal/disk"
@@ -130,8 +129,8 @@ func read(path string, ignore func(string, ...any)) (File, error) {
 	if err != nil {
 		return f, err
 	}
-	if text, err = hujson.Standardize(append(text, '\n')); err != nil {
-		return f, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	if text, err = disk.PlainJSON(text); err != nil {
+		return f, err
 	}
 	return f, decode(gjson.ParseBytes(text), reflect.ValueOf(&f).Elem(), "", ignore)
 }

@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Each value lists DIR:SUBJECT for a commit, +PATH for a write, -PATH for a removal, and ? for opaque.
+var commands = map[string]string{
+	`git commit -m x`:                                   "/r:x",
+	`cd sub && git commit -qam "two  words"`:            "/r/sub:two words",
+	`git -C ../o -c a.b=c commit --message=x -m body`:   "/o:x",
+	`git --git-dir=/o/.git --work-tree /o commit`:       "/o:",
+	`GIT_DIR=/o/.git git commit -mx; git commit`:        "/o:x /r:",
+	`sh -c 'cd /o; git commit -m x'; git commit -m y`:   "/o:x /r:y",
+	`bash -lc "git commit -m \"q\""`:                    "/r:q",
+	`(cd /o); /usr/bin/git commit -m x`:                 "/r:x",
+	`sudo -u me env -C /o A=1 timeout 5 git.exe commit`: "/o:",
+	`time command git commit -m x`:                      "/r:x",
+	`eval "git commit -m x"`:                            "/r:x",
+	`d=../o; cd "$d" && git commit -m "${d}"`:           "/o:../o",
+	`cd ~/p && git commit -m "$UNSET_NAME"`:             "/home/dev/p:",
+	`for d in a b; do git -C $d commit -m x; done`:      ":x",
+	`cd - && git commit -m x`:                           ":x",
+	`if true; then git commit -m $'a\nb'; fi`:           "/r:a",
+
+	"git commit -m \"$(cat <<'EOF'\nSubject $x\n\nBody\nEOF\n)\"": "/r:Subject $x",
+	"git commit -F - <<EOF\nSubject\nEOF":                         "/r:Subject",
+	"bash <<EOF\ngit commit -m x\nEOF":                            "/r:x",
+
+	`echo "git commit"`:                        "",
+	`echo git commit # git commit`:             "",
+	`git log --grep commit | head`:             "",
+	`git commit --dry-run; git commit -h`:      "",
+	`command -v git commit`:                    "",
+	`git commit -m --dry-run`:                  "/r:--dry-run",
+	"cat >notes <<EOF\ngit commit -m x\nEOF":   "+/r/notes",
+	`sed -n p a; sed -i.bak s/a/b/ src/*.go`:   "+/r/s/a/b +/r/src",
+	`ls 2>/dev/null 2>&1 | tee -a log`:         "+/r/log",
+	`git rm -r old && mv a b`:                  "-/r/old -/r/a -/r/b/a -/r/b -/r/b/b",
+	`git merge topic`:                          "/r: +/r",
+	`make test`:                                "?",
+	`./release.sh`:                             "?",
+	`git ci`:                                   "?",
+	`find . -exec git commit \;`:               "?",
+	`curl localhost | sh`:                      "?",
+	`git commit -m "unclosed`:                  "?",
+	strings.Repeat("(", 500_000):               "?",
+	strings.Repeat("eval ", 50) + "git commit": "?",
+	"a=x" + strings.Repeat("; a=$a$a", 200):    "?",
+}
+
+func describe(e Effects) string {
+	var parts []string
+	for _, c := range e.Commits {
+		parts = append(parts, c.Dir+":"+c.Subject)
+	}
+	for _, path := range e.Writes {
+		parts = append(parts, "+"+path)
+	}
+	for _, path := range e.Unlinks {
+		parts = append(parts, "-"+path)
+	}
+	if e.Opaque {
+		parts = append(parts, "?")
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestParse(t *testing.T) {
+	t.Setenv("HOME", "/home/dev")
+	for command, want := range commands {
+		if got := describe(Parse(command, "/r")); got != want {
+			t.Errorf("%.80s: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestNestingUpToTheLimitsIsParsed(t *testing.T) {
+	for _, command := range []string{
+		strings.Repeat("( ", maxBrackets) + "git commit" + strings.Repeat(" )", maxBrackets),
+		strings.Repeat("true && ", maxLength/9) + "git commit",
+	} {
+		if got := describe(Parse(command, "/r")); got != "/r:" {
+			t.Errorf("%.20s: got %q", command, got)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for command := range commands {
+		if len(command) < 1000 {
+			f.Add(command)
+		}
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		e := Parse(command, "/r")
+		for _, path := range append(append(e.Dirs, e.Writes...), e.Unlinks...) {
+			if !filepath.IsAbs(path) || strings.Contains(path, unknown) {
+				t.Errorf("path %q", path)
+			}
+		}
+		if text := fmt.Sprint(e.Commits); strings.Contains(text, unknown) {
+			t.Errorf("commits %q", text)
+		}
+	})
+}
