@@ -211,9 +211,11 @@ func fastImport(repo *gitrepo.Repo, input io.Reader, size int) (string, error) {
 	return out, err
 }
 
-// options spells config for git. With reftable, all of a repository's writers share one lock.
+// options spells config for a git that moves our refs. With reftable, all of a repository's writers
+// share one lock. Hooks, our own among them, would only add processes.
 func options(config string) (args []string) {
-	for setting := range strings.FieldsSeq(config + " reftable.lockTimeout=10000 core.logAllRefUpdates=false") {
+	config += " reftable.lockTimeout=10000 core.logAllRefUpdates=false hook.reference-transaction.enabled=false core.hooksPath=" + os.DevNull
+	for setting := range strings.FieldsSeq(config) {
 		args = append(args, "-c", setting)
 	}
 	return args

@@ -50,20 +50,20 @@ func file(repo *gitrepo.Repo, session, path string) string {
 func Note(repo *gitrepo.Repo, session string, paths ...string) (err error) {
 	for _, path := range paths[:min(len(paths), maxClaims)] {
 		c := Claim{Path: path}
-		c.stat, c.signature = look(repo, path)
+		c.stat, c.signature, _ = look(repo, path)
 		err = errors.Join(err, disk.Save(file(repo, session, path), &c))
 	}
 	return err
 }
 
-func look(repo *gitrepo.Repo, path string) (stat, signature) {
+func look(repo *gitrepo.Repo, path string) (stat, signature, []byte) {
 	path = filepath.Join(repo.Root, path)
 	info, err := os.Lstat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxText {
-		return statOf(info, err), signature{}
+		return statOf(info, err), signature{}, nil
 	}
 	content, _ := os.ReadFile(path)
-	return statOf(info, nil), sign(content)
+	return statOf(info, nil), sign(content), content
 }
 
 // NoteNext credits a session with the worktree's next commit, whatever it changes.

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 	"unicode"
 
 	"onrecord/internal/disk"
@@ -72,12 +73,13 @@ func sign(content []byte) signature {
 
 // A diff is one file before a commit, in it, and in the worktree.
 type diff struct {
-	deleted       bool
-	before, after signature
-	now           signature
-	stat          stat
+	deleted    bool
+	before     func() signature
+	after, now signature
+	stat       stat
 }
 
+// newDiff starts git only for a file that is not committed just as it is in the worktree.
 func newDiff(repo *gitrepo.Repo, blobs *gitrepo.Blobs, change gitrepo.Change) diff {
 	signBlob := func(name string) signature {
 		if name == "" {
@@ -89,8 +91,12 @@ func newDiff(repo *gitrepo.Repo, blobs *gitrepo.Blobs, change gitrepo.Change) di
 		}
 		return sign(content)
 	}
-	d := diff{deleted: change.New == "", before: signBlob(change.Old), after: signBlob(change.New)}
-	d.stat, d.now = look(repo, change.Path)
+	d := diff{deleted: change.New == "", before: sync.OnceValue(func() signature { return signBlob(change.Old) })}
+	var content []byte
+	d.stat, d.now, content = look(repo, change.Path)
+	if d.after = d.now; !gitrepo.IsBlob(change.New, content) {
+		d.after = signBlob(change.New)
+	}
 	return d
 }
 
@@ -109,11 +115,12 @@ func (d diff) contains(c Claim) bool {
 	case c.Whole == d.after.Whole:
 		return true
 	}
-	if written := c.Lines.minus(d.before.Lines); written.len() > 0 {
-		words := c.Words.minus(d.before.Words)
-		return substantial(written, d.after.Lines.minus(d.before.Lines)) || words.len() > 0 && 2*words.shared(d.after.Words) > words.len()
+	before := d.before()
+	if written := c.Lines.minus(before.Lines); written.len() > 0 {
+		words := c.Words.minus(before.Words)
+		return substantial(written, d.after.Lines.minus(before.Lines)) || words.len() > 0 && 2*words.shared(d.after.Words) > words.len()
 	}
-	removed := d.before.Lines.minus(c.Lines)
+	removed := before.Lines.minus(c.Lines)
 	return removed.len() > 0 && 2*removed.minus(d.after.Lines).len() > removed.len()
 }
 

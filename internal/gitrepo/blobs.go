@@ -3,6 +3,9 @@ package gitrepo
 import (
 	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +16,16 @@ import (
 
 // ErrTooLarge means that a blob is larger than its reader allows.
 var ErrTooLarge = errors.New("too large")
+
+// IsBlob reports whether name is git's name for content.
+func IsBlob(name string, content []byte) bool {
+	digest := sha1.New()
+	if len(name) == 2*sha256.Size {
+		digest = sha256.New()
+	}
+	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", len(content), content)
+	return hex.EncodeToString(digest.Sum(nil)) == name
+}
 
 // Blobs reads any number of blobs through one git process, which starts on first use.
 type Blobs struct {
