@@ -40,12 +40,12 @@ type fakeAgent struct {
 	name, id, dir, home, transcript string
 	env                             []string
 
-	child   string // the subagent at work
-	callID  string
-	lagging bool
-	held    bytes.Buffer
-	replies bytes.Buffer
-	cpu     time.Duration // of all the processes it has run
+	child     string // the subagent at work
+	callID    string
+	lagging   bool
+	held      bytes.Buffer
+	replies   bytes.Buffer
+	cpu, wall time.Duration // of all the processes it has run
 }
 
 func newID() string {
@@ -85,8 +85,9 @@ func (a *fakeAgent) check(err error) {
 func (a *fakeAgent) exec(command, input string, env []string) (string, error) {
 	cmd := exec.Command("sh", "-c", command)
 	cmd.Dir, cmd.Env, cmd.Stdin = a.dir, slices.Concat(a.env, env), strings.NewReader(input)
+	started := time.Now()
 	out, err := cmd.CombinedOutput()
-	if cmd.ProcessState != nil {
+	if a.wall += time.Since(started); cmd.ProcessState != nil {
 		a.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	return string(out), err

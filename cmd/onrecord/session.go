@@ -89,7 +89,7 @@ func sessionShowCommand() *cobra.Command {
 			c.Printf("%s\n", c.Paint(ui.Yellow, "session "+ui.Line(s.Session)))
 			c.field("Agent", integrations.Title(s.Agent))
 			c.field("Model", s.Model)
-			c.field("Status", fmt.Sprintf("%s, active %s", s.Status, ui.Ago(s.Active)))
+			c.field("Status", fmt.Sprintf("%s; last heard of %s", s.Status, ui.Ago(s.Active)))
 			c.field("Moved", s.MovedTo)
 			if s.Start != "" {
 				c.field("Began", s.Began.Local().Format(time.DateTime)+" in "+s.Start)

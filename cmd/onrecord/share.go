@@ -54,6 +54,9 @@ func (c *call) printPushed(p *share.Pushed) {
 		c.Printf(" and %s", ui.Count(p.Marks, "link"))
 	}
 	c.Printf(" to %s.\n", p.Remote)
+	if p.Earlier > 0 {
+		c.Printf("a transcript goes from its start, so that includes the turns behind %s.\n", ui.Count(p.Earlier, "earlier, unpushed commit"))
+	}
 	if p.Held > 0 {
 		c.Printf("the later work of %s stays here until its commits are pushed.\n", ui.Count(p.Held, "session"))
 	}

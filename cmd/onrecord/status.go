@@ -35,7 +35,11 @@ func statusCommand() *cobra.Command {
 			Sessions: slices.DeleteFunc(r.List(), func(s session.Info) bool { return s.Status != session.StatusLive }),
 			Failures: slices.DeleteFunc(report.Findings, func(f doctor.Finding) bool { return f.Level != doctor.Fail }),
 		}
-		return c.report(s, func() { c.printStatus(s) })
+		return c.report(s, func() {
+			if c.printStatus(s); repo.Bare && len(s.Misses) > 0 { // doctor stops at the layout
+				c.Printf("%s went unrecorded; 'onrecord recover' saves the sessions.\n", ui.Count(len(s.Misses), "agent commit"))
+			}
+		})
 	})
 }
 

@@ -92,6 +92,20 @@ func Write(path string, data []byte) error {
 	return publish(path, bytes.NewReader(data), os.Rename)
 }
 
+// Rewrite is Write for another program's file, which keeps its mode.
+func Rewrite(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return publish(path, bytes.NewReader(data), func(from, to string) error {
+		if err := os.Chmod(from, info.Mode()); err != nil {
+			return err
+		}
+		return os.Rename(from, to)
+	})
+}
+
 // Create writes a private file in one step and fails with fs.ErrExist if there is one.
 func Create(path string, content io.Reader) error { return publish(path, content, os.Link) }
 

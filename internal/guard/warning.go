@@ -21,6 +21,11 @@ func Adoption(id, from, to string) string {
 	return fmt.Sprintf("\nto move the session to this repository: onrecord -C %s session adopt %s --from %s", ui.Quote(to), ui.Quote(id), ui.Quote(from))
 }
 
+// Unnoted is the line that Warning gains if the miss could not be written down.
+func Unnoted(cause string) string {
+	return fmt.Sprintf("\nthe miss could not be noted (%s), so it will take 'onrecord recover --scan'.", ui.Line(cause))
+}
+
 // Failure is the text for a recording that was lost to cause. noted says whether it is among the misses.
 func Failure(suspects []miss.Suspect, cause string, noted bool) string {
 	command := "onrecord recover"

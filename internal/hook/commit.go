@@ -111,8 +111,8 @@ func (s *site) finish(move gitrepo.Move, who committer) (warning string) {
 		journal.Log(s.Repo, session.Touch(s.Repo, who.state.Key())) // it has no hooks to do so
 	case !verdict.Unrecorded() || s.explains(owed, who):
 	default:
-		if err := s.noteMiss(move, who.suspects, ""); err != nil {
-			return guard.Failure(who.suspects, journal.Redacted(err), false)
+		if err := s.noteMiss(move, who.suspects, ""); err != nil { // then this is all that the user will hear of it
+			return guard.Warning(who.suspects) + guard.Unnoted(journal.Redacted(err))
 		}
 		if verdict == guard.Warn {
 			guard.NoteWarned(s.Repo)

@@ -131,6 +131,9 @@ func (r Recorder) StoreTail(s *State) error {
 	if s.Tail == nil || !s.Recording() {
 		return nil
 	}
+	if silent := time.Since(s.Active(r.Repo)); silent > tailLifetime || !s.Ended.IsZero() && silent > flushTime {
+		defer func() { s.Tail = nil }()
+	}
 	w, err := r.writer(s)
 	if err != nil {
 		return err
@@ -142,13 +145,7 @@ func (r Recorder) StoreTail(s *State) error {
 	if !cut.Reached() && !s.Tail.Prompted {
 		cut = checkpoint.Cut{}
 	}
-	if err := r.appendTail(w, s, cut); err != nil {
-		return err
-	}
-	if silent := time.Since(s.Active(r.Repo)); silent > tailLifetime || !s.Ended.IsZero() && silent > flushTime {
-		s.Tail = nil
-	}
-	return nil
+	return r.appendTail(w, s, cut)
 }
 
 // appendLate gives the previous commit what is its own, before a new checkpoint takes the rest.

@@ -53,6 +53,7 @@ type Pushed struct {
 	Remote      string `json:"remote"`
 	DryRun      bool   `json:"dry_run"`
 	Checkpoints []Sent `json:"checkpoints"`
+	Earlier     int    `json:"earlier" jsonschema:"checkpoints that go along because a later one of their session does"`
 	Marks       int    `json:"marks" jsonschema:"links and marks of forgotten sessions"`
 	Held        int    `json:"held" jsonschema:"sessions with records that stay here, because their commits have not been pushed"`
 
@@ -109,7 +110,7 @@ func (r Remote) plan() (*Pushed, error) {
 	}
 
 	p := &Pushed{Remote: r.Name, Checkpoints: []Sent{}}
-	marks, upTo := map[string]bool{}, map[string]int{}
+	marks, upTo, listed := map[string]bool{}, map[string]int{}, map[checkpoint.ID]bool{}
 	for _, commit := range slices.Backward(published) {
 		for _, id := range ours.Of(commit) {
 			if slices.Contains(ours.Links[commit.Hash], id) && !slices.Contains(theirs.Links[commit.Hash], id) {
@@ -120,7 +121,7 @@ func (r Remote) plan() (*Pushed, error) {
 			}
 			chain := chains[id.Chain]
 			if end := publishable(chain, id); end > chain.Number(theirs.Tips[id.Chain]) {
-				upTo[id.Chain] = max(upTo[id.Chain], end)
+				upTo[id.Chain], listed[id] = max(upTo[id.Chain], end), true
 				p.Checkpoints = append(p.Checkpoints, Sent{id.String(), commit.Hash, commit.Subject()})
 			}
 		}
@@ -128,6 +129,11 @@ func (r Remote) plan() (*Pushed, error) {
 	for _, name := range slices.Sorted(maps.Keys(chains)) {
 		if upTo[name] > 0 {
 			p.refspecs = append(p.refspecs, chains[name].Hash(upTo[name])+":"+checkpoint.SessionRefs+name)
+		}
+		for n := chains[name].Number(theirs.Tips[name]) + 1; n <= upTo[name]; n++ {
+			if record, err := chains[name].Record(n); err == nil && record.Extends == 0 && !listed[checkpoint.ID{Chain: name, Number: n}] {
+				p.Earlier++
+			}
 		}
 		if upTo[name] < chains[name].Len() {
 			p.Held++
