@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 const maxFileSize = 16 << 20
@@ -60,35 +61,89 @@ func read(path string) (file, error) {
 	return file{string(text), info.Mode().Perm()}, err
 }
 
+// tempMark is in the name of a file that is about to replace another.
+const tempMark = ".onrecord-tmp-"
+
 // replace makes path hold after in one step, unless it no longer holds before. With lock it
 // follows git's protocol for a file that git also writes.
 func replace(path string, before, after file, lock bool) error {
-	temp := fmt.Sprintf("%s.%x.tmp", path, rand.Uint32())
-	if lock {
-		temp = path + ".lock"
-	}
-	if !after.absent() {
-		if err := create(temp, after, before.absent()); err != nil {
-			return err
-		}
-	}
-	now, err := read(path)
-	if err == nil && now != before && now.text != after.text {
-		err = errors.New("another program changed it meanwhile; run the command again")
-	}
+	defer sweep(firstMissing(path))
+	var err error
 	if after.absent() {
-		if err != nil || now.absent() {
-			return err
+		if err = unchanged(path, before); err == nil {
+			err = os.Remove(path)
 		}
-		return os.Remove(path)
+	} else {
+		err = swap(path, before, after, lock)
 	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
+	if now, unread := read(path); err != nil && unread == nil && now != before && now.text == after.text && now.absent() == after.absent() {
+		return nil // another onrecord was quicker
 	}
 	return err
+}
+
+func swap(path string, before, after file, lock bool) error {
+	// New folders arrive together with the file: an empty one would pass for the user's.
+	top := firstMissing(path)
+	temp := fmt.Sprintf("%s%s%x", top, tempMark, rand.Uint32())
+	err := create(temp+strings.TrimPrefix(path, top), after, before.absent())
+	if err == nil && lock {
+		err = takeLock(path+".lock", temp, after)
+		temp = path + ".lock"
+	}
+	if err != nil {
+		return err
+	}
+	if err = unchanged(path, before); err == nil {
+		err = os.Rename(temp, top)
+	}
+	if err != nil {
+		_ = os.RemoveAll(temp)
+	}
+	return err
+}
+
+// firstMissing returns the outermost folder of path that does not exist, or else path.
+func firstMissing(path string) string {
+	for dir := filepath.Dir(path); !exists(dir) && dir != path; dir = filepath.Dir(path) {
+		path = dir
+	}
+	return path
+}
+
+// takeLock moves temp, which holds f, to a free lock. The lock appears with all its text, so
+// that one left by a killed run of the same command can be told from another program's.
+func takeLock(lock, temp string, f file) error {
+	err := os.Link(temp, lock)
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		err = create(lock, f, false) // a file system without hard links
+	}
+	if !errors.Is(err, fs.ErrExist) {
+		return errors.Join(err, os.RemoveAll(temp))
+	}
+	if found, _ := read(lock); found.text != f.text {
+		return fmt.Errorf("%s exists; if no git command is running, delete it and run this again", lock)
+	}
+	return os.RemoveAll(temp)
+}
+
+func unchanged(path string, before file) error {
+	now, err := read(path)
+	if err == nil && now != before {
+		return errors.New("another program changed it meanwhile; run the command again")
+	}
+	return err
+}
+
+// sweep removes path's temporary files, also those of a run that was killed.
+func sweep(path string) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), name+tempMark) {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 // create leaves the mode of a fresh file to the umask, and sets any other's exactly.

@@ -12,7 +12,6 @@ import (
 
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
-	"onrecord/internal/settings"
 )
 
 // Git is how a repository's git is set up to run hooks.
@@ -26,6 +25,7 @@ type Git struct {
 	// hooksPath is core.hooksPath; inherited is set if it is not the repository's own.
 	hooksPath string
 	inherited bool
+	version   string // once it has been asked for
 }
 
 // ReadGit starts one git process. It ignores settings made for a single command, by which an
@@ -71,6 +71,9 @@ func (g *Git) private() bool {
 	if _, ok := disk.Below(g.repo.CommonDir, g.HooksDir); ok {
 		return true
 	}
+	if g.HooksDir == g.huskyDir() {
+		return g.mayWriteHusky()
+	}
 	rel, ok := disk.Below(g.repo.Root, g.HooksDir)
 	if !ok || g.inherited && filepath.IsAbs(g.hooksPath) || tracked(g.repo, rel) {
 		return false
@@ -86,9 +89,11 @@ func tracked(repo *gitrepo.Repo, rel string) bool {
 
 // RunsConfigHooks reports whether the git on PATH is 2.54 or later.
 func (g *Git) RunsConfigHooks() bool {
-	out, _ := g.repo.Git("version")
+	if g.version == "" {
+		g.version, _ = g.repo.Git("version")
+	}
 	var major, minor int
-	_, _ = fmt.Sscanf(out, "git version %d.%d", &major, &minor)
+	_, _ = fmt.Sscanf(g.version, "git version %d.%d", &major, &minor)
 	return major > 2 || major == 2 && minor >= 54
 }
 
@@ -112,12 +117,14 @@ func hasAll(has func(gitEvent) bool, events []gitEvent) bool {
 	return !slices.ContainsFunc(events, func(e gitEvent) bool { return !has(e) })
 }
 
-// Binary returns the path by which git's hooks call this program. One on PATH is preferred
-// to the file behind it, which an upgrade may move.
+// Binary returns the path by which git's hooks call this program. The one it was started by,
+// or one on PATH, is preferred to the file behind it, which an upgrade may move.
 func Binary() string {
 	self, _ := os.Executable()
-	if onPath, err := exec.LookPath("onrecord"); err == nil && disk.Same(onPath, self) {
-		self = onPath
+	for _, name := range []string{"onrecord", os.Args[0]} {
+		if path, err := exec.LookPath(name); err == nil && filepath.IsAbs(path) && disk.Same(path, self) {
+			return filepath.ToSlash(path)
+		}
 	}
 	return filepath.ToSlash(self)
 }
@@ -127,15 +134,58 @@ func Binary() string {
 func (p *Plan) gitHooks(g *Git, pushing, shared bool) {
 	events := wantedEvents(pushing)
 	p.reconcile(configTarget(p.repo, events), true)
-	h, ok := g.folder(shared)
-	if !ok {
+	if h, ok := g.folder(shared); ok {
+		p.hookFiles(g, h, events)
+	}
+}
+
+// fileEvents returns the events that need a hook file. A git that runs config hooks gets
+// none under git-lfs's names, and no watchdogs: an older git adds them at its first commit.
+func (g *Git) fileEvents(h hookFolder, events []gitEvent) []gitEvent {
+	if g.rivals().overwrite || h.has(watchdogs[1]) { // it may be another worktree that has the manager
+
+		events = withWatchdogs(events)
+	}
+	return slices.DeleteFunc(slices.Clone(events), func(e gitEvent) bool {
+		return (e.lfs || e.watchOnly) && !h.has(e) && g.RunsConfigHooks()
+	})
+}
+
+func withWatchdogs(events []gitEvent) []gitEvent {
+	for _, dog := range watchdogs {
+		if !slices.ContainsFunc(events, dog.sameName) {
+			events = append(slices.Clip(events), dog)
+		}
+	}
+	return events
+}
+
+func (p *Plan) hookFiles(g *Git, h hookFolder, events []gitEvent) {
+	if h.binary == "" {
+		for _, e := range events { // none is removed: another clone may need what this one does not
+			p.hookFile(h, e, true)
+		}
 		return
 	}
-	for _, e := range gitEvents {
-		// In a shared folder, another clone may need what this one does not.
-		if want := slices.Contains(events, e); want || h.binary != "" {
-			p.hookFile(h, e, want)
+	r := g.rivals()
+	if h.dir == g.huskyDir() {
+		p.reconcile(selfIgnore(h.dir), true)
+	} else if r.husky && !g.RunsConfigHooks() && g.mayWriteHusky() {
+		p.reconcile(selfIgnore(g.huskyDir()), true)
+		p.exactly(hookFolder{dir: g.huskyDir(), binary: h.binary}, watchdogs)
+	}
+	h.yield = r.lfs
+	p.exactly(h, g.fileEvents(h, events))
+}
+
+// exactly plans for a folder to have our block for these events and no others.
+func (p *Plan) exactly(h hookFolder, events []gitEvent) {
+	for _, e := range withWatchdogs(gitEvents) {
+		i := slices.IndexFunc(events, e.sameName)
+		if i >= 0 {
+			e = events[i]
 		}
+		p.hookFile(h, e, i >= 0)
 	}
 }
 
@@ -153,6 +203,12 @@ func (g *Git) folder(shared bool) (hookFolder, bool) {
 func (p *Plan) noGitHooks(g *Git, shared bool) {
 	p.reconcile(configTarget(p.repo, nil), false)
 	dirs := []string{defaultHooksDir(p.repo)}
+	for _, worktree := range append(p.repo.Worktrees(), p.repo) {
+		if dir := (&Git{repo: worktree}).huskyDir(); disk.Real(dir) == dir && exists(dir) {
+			p.reconcile(selfIgnore(dir), false)
+			dirs = append(dirs, dir)
+		}
+	}
 	if _, inside := disk.Below(p.repo.Root, g.HooksDir); shared || inside || g.private() {
 		for _, worktree := range append(p.repo.Worktrees(), p.repo) {
 			dirs = append(dirs, g.hooksDir(worktree))
@@ -162,61 +218,10 @@ func (p *Plan) noGitHooks(g *Git, shared bool) {
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
+		stamp := filepath.Join(dir, stampName)
+		found, _ := read(stamp)
+		p.add(Change{Side: GitSide, path: stamp, before: found})
 		p.dropNeighbourLinks(hookFolder{dir: dir})
-		for _, e := range gitEvents {
-			p.hookFile(hookFolder{dir: dir}, e, false)
-		}
+		p.exactly(hookFolder{dir: dir}, nil)
 	}
-}
-
-// HealGit puts back those of our git hooks that are missing. When none is, it starts one git process.
-func HealGit(repo *gitrepo.Repo, s settings.Settings) (restored bool, err error) {
-	if !s.Enabled {
-		return false, nil
-	}
-	g, err := ReadGit(repo)
-	if err != nil {
-		return false, err
-	}
-	events, files := wantedEvents(s.PushRemote != ""), hookFolder{dir: g.HooksDir}
-	if hasAll(inConfig(repo), events) && hasAll(files.has, events) {
-		return false, nil
-	}
-	unlock, err := disk.Lock(repo.State("heal.lock")) // hooks at two scopes start together
-	if err != nil {
-		return false, err
-	}
-	defer unlock()
-	p := newPlan(repo)
-	if !hasAll(inConfig(repo), events) {
-		p.reconcile(configTarget(repo, events), true)
-	}
-	if h, _ := g.folder(false); h.binary != "" {
-		for _, e := range events {
-			if !h.has(e) {
-				p.hookFile(h, e, true)
-			}
-		}
-	}
-	err = p.Apply()
-	for _, problem := range p.Problems {
-		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Path, problem.Cause))
-	}
-	return len(p.Changes) > 0 && err == nil, err
-}
-
-// GitHooksMissing reports whether a commit would pass our git hooks by. It asks git only
-// when the config hooks and the hook files disagree, as the answer then depends on its version.
-func GitHooksMissing(repo *gitrepo.Repo) bool {
-	events := slices.DeleteFunc(wantedEvents(false), func(e gitEvent) bool { return e.name != "prepare-commit-msg" && !e.warns })
-	g := &Git{repo: repo, hooksPath: localHooksPath(repo)}
-	config, files := hasAll(inConfig(repo), events), hasAll(hookFolder{dir: g.hooksDir(repo)}.has, events)
-	if config == files {
-		return !config
-	}
-	if g.RunsConfigHooks() {
-		return !config
-	}
-	g, err := ReadGit(repo)
-	return err != nil || !hasAll(hookFolder{dir: g.HooksDir}.has, events)
 }

@@ -37,7 +37,7 @@ done
 [ ! -x "$onrecord_saved/EVENT" ] || exec "$onrecord_saved/EVENT" "$@"
 `
 
-// forLFS stands in for the hook that git-lfs cannot install over ours. Without it a push would lack its large files.
+// forLFS stands in for the hook that git-lfs has not installed over ours. Without it a push would lack its large files.
 const forLFS = `if [ -d "${0%/*}/../lfs" ] && command -v git-lfs >/dev/null; then git lfs pre-push "$@" || exit; fi` + "\n"
 
 const (
@@ -49,6 +49,7 @@ const (
 type hookFolder struct {
 	dir    string
 	binary string // empty if other clones use the folder too
+	yield  bool   // git-lfs may replace the files that we make
 }
 
 func (h hookFolder) saved(name string) string { return filepath.Join(h.dir+savedSuffix, name) }
@@ -67,8 +68,14 @@ func (h hookFolder) slot(e gitEvent) string {
 // has reports whether git's hook file for an event leads to our block.
 func (h hookFolder) has(e gitEvent) bool {
 	found, _ := read(h.slot(e))
-	return found.executable() && strings.Contains(found.text, blockMark)
+	if h.chained(e) && strings.HasPrefix(found.text, lfsPadding()) {
+		return false
+	}
+	return found.executable() && strings.Contains(found.text, blockMark) && (e.watchOnly || strings.Contains(found.text, oldGitTest))
 }
+
+// chained reports whether pre-commit runs our file, which then has to start with "#!".
+func (h hookFolder) chained(e gitEvent) bool { return strings.HasSuffix(h.slot(e), preCommitSuffix) }
 
 // hookFile plans one event's file, and takes our block out of copies that a manager moved aside.
 func (p *Plan) hookFile(h hookFolder, e gitEvent, want bool) {
@@ -147,7 +154,7 @@ func withoutOurs(found, saved file) (file, error) {
 	if found.link() || !strings.Contains(found.text, blockMark) {
 		return found, nil
 	}
-	text, err := withoutBlocks(found.text)
+	text, err := withoutBlocks(strings.TrimPrefix(found.text, lfsPadding()))
 	switch {
 	case err != nil:
 		return found, err
@@ -168,7 +175,11 @@ func (h hookFolder) withOurs(e gitEvent, original file) (_ file, moved bool) {
 		if e.name == "pre-push" {
 			ours += forLFS
 		}
-		return file{shebang + block(ours) + strings.TrimPrefix(ownScript, shebang), scriptMode}, false
+		text := shebang + block(ours) + strings.TrimPrefix(ownScript, shebang)
+		if h.yield && e.lfs && !h.chained(e) {
+			text = lfsPadding() + text // git runs it with sh
+		}
+		return file{text, scriptMode}, false
 	case !isShellScript(original):
 		wrapper := strings.NewReplacer("EVENT", e.name, "DIR", filepath.Base(h.dir)).Replace(runSaved)
 		return file{shebang + block(ours+wrapper), scriptMode}, true
@@ -178,7 +189,8 @@ func (h hookFolder) withOurs(e gitEvent, original file) (_ file, moved bool) {
 	return original.with(first + "\n" + block(ours) + rest), false
 }
 
-// lfsPadding keeps our block out of git-lfs's sight, so that it still knows the hook as its own.
+// lfsPadding keeps our block out of git-lfs's sight. After its own text, it still knows the
+// hook as its own. At the start, it takes the file for empty and replaces it.
 func lfsPadding() string { return strings.Repeat(" ", lfsReads) + "\n" }
 
 func isShellScript(f file) bool {

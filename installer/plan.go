@@ -119,7 +119,9 @@ func (p *Plan) reconcile(t target, want bool) bool {
 	if bare, _ := t.edit(found.text, false); want {
 		if c.Missing = bare == found.text; c.Missing {
 			stripped, _ := t.edit(text, false)
-			c.receipt.note(path, found, stripped)
+			if c.receipt.note(path, found, stripped); t.private {
+				c.receipt.Folder = "" // that folder is ours, though a killed run left it empty
+			}
 		}
 	} else if c.receipt.void = true; text != found.text {
 		c.after = c.receipt.restore(found, text)

@@ -46,11 +46,7 @@ func (r *receipt) note(path string, found file, stripped string) {
 	if stripped != found.text || stripped == "" && !found.absent() {
 		r.Stripped, r.Edits = disk.Key(stripped), udiff.Lines(stripped, found.text)
 	}
-	dir := filepath.Dir(path)
-	for !exists(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	if isEmptyDir(dir) {
+	if dir := filepath.Dir(firstMissing(path)); isEmptyDir(dir) {
 		r.Folder = dir
 	}
 }

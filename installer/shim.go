@@ -20,19 +20,48 @@ type gitEvent struct {
 	input            bool
 	warns            bool // it says so if onrecord cannot run
 	pushOnly         bool // only installed while push.remote is set
+	lfs              bool // git-lfs wants a hook file of this name
+	watchOnly        bool // it is one of the watchdogs
 }
+
+func (e gitEvent) sameName(other gitEvent) bool { return e.name == other.name }
 
 var gitEvents = []gitEvent{
 	{name: "prepare-commit-msg"},
 	{name: "commit-msg", wanted: `[ "${GIT_EDITOR-}" != : ]`},
-	{name: "post-commit", warns: true},
-	{name: "post-merge"},
+	{name: "post-commit", warns: true, lfs: true},
+	{name: "post-merge", lfs: true},
 	{name: "post-rewrite", input: true},
-	{name: "pre-push", input: true},
+	{name: "pre-push", input: true, lfs: true},
 	{
 		name: "reference-transaction", input: true, pushOnly: true,
-		wanted: `[ "$1" = committed ]`, relevant: `case $onrecord_input in *refs/remotes/*) ;; *) false ;; esac`,
+		wanted: committed, relevant: `case $onrecord_input in *refs/remotes/*) ;; *) false ;; esac`,
 	},
+}
+
+const committed = `[ "$1" = committed ]`
+
+// watchdogs only put back the other hook files. Hook managers leave the first two of these names alone.
+var watchdogs = []gitEvent{
+	{name: "reference-transaction", watchOnly: true, wanted: committed}, // before post-commit, and after a push
+	{name: "post-index-change", watchOnly: true},                        // before prepare-commit-msg, if the index changed
+	{name: "post-checkout", watchOnly: true, lfs: true},                 // in a new worktree, which has no .husky/_ yet
+}
+
+// stampName is a file in the hooks folder, written whenever onrecord is asked to look at that folder.
+const stampName = ".onrecord-seen"
+
+// watch returns shell code that has onrecord renew the hook files if one of them, or a sign of a
+// manager, has changed since the stamp. Otherwise it starts no process.
+func watch(binary string) string {
+	return `for onrecord_file in "${0%/*}" "${0%/*}"/* ` + strings.Join(signs, " ") + `; do
+	[ -e "$onrecord_file" ] && [ ! "$onrecord_file" -ot "${0%/*}/` + stampName + `" ] || continue
+	onrecord_bin=` + quote(binary) + `
+	[ -x "$onrecord_bin" ] || onrecord_bin=onrecord
+	{ echo >"${0%/*}/` + stampName + `" && "$onrecord_bin" hook git watch; } </dev/null 2>/dev/null || :
+	break
+done
+`
 }
 
 const cannotRun = "[onrecord] a coding agent made this commit, but onrecord could not run, so it was not recorded. " +
@@ -91,9 +120,11 @@ func (e gitEvent) command(binary string) string {
 	return strings.Join(lines, " ") + "; onrecord_hook"
 }
 
+const oldGitTest = "onrecord_old_git"
+
 // needsFiles tells a git that ignores config hooks, without starting it where possible:
 // "git history" came in the same release, though some builds leave such files out.
-const needsFiles = `onrecord_old_git() {
+const needsFiles = oldGitTest + `() {
 	[ -n "${GIT_EXEC_PATH-}" ] || return 0
 	[ ! -e "$GIT_EXEC_PATH/git-history" ] || return 1
 	[ -e "$GIT_EXEC_PATH/git-commit" ] || ! git hook list %s >/dev/null 2>&1
@@ -104,6 +135,9 @@ const needsFiles = `onrecord_old_git() {
 // what follows. Without a binary it is fit for a folder that other clones use too: it then
 // runs whatever the repository at hand has in its config.
 func (e gitEvent) script(binary string) string {
+	if e.watchOnly {
+		return e.when(watch(binary))
+	}
 	var s strings.Builder
 	fmt.Fprintf(&s, needsFiles, e.name)
 	run := `eval "$(git config hook.` + e.configName() + `.command || echo :)" '"$@"'`
@@ -112,11 +146,27 @@ func (e gitEvent) script(binary string) string {
 		run = `onrecord_hook "$@"`
 	}
 	// Another hook may be a link to this file.
-	fmt.Fprintf(&s, "if case $0 in *%[1]s | *%[1]s%[2]s) onrecord_old_git ;; *) false ;; esac; then\n\t%[3]s || exit 1\n", e.name, preCommitSuffix, run)
+	fmt.Fprintf(&s, "if case $0 in *%[1]s | *%[1]s%[2]s) %[3]s ;; *) false ;; esac; then\n", e.name, preCommitSuffix, oldGitTest)
+	if binary != "" {
+		s.WriteString(indent(e.when(watch(binary))))
+	}
+	s.WriteString("\t" + run + " || exit 1\n")
 	if e.input {
 		s.WriteString("\t[ -z \"${onrecord_input-}\" ] || exec <<-EOF\n\t\t$onrecord_input\n\tEOF\n")
 	}
 	return s.String() + "fi\n"
+}
+
+// when makes code depend on the event's being wanted.
+func (e gitEvent) when(code string) string {
+	if e.wanted == "" {
+		return code
+	}
+	return "if " + e.wanted + "; then\n" + indent(code) + "fi\n"
+}
+
+func indent(code string) string {
+	return "\t" + strings.ReplaceAll(strings.TrimSuffix(code, "\n"), "\n", "\n\t") + "\n"
 }
 
 func (e gitEvent) configName() string { return "onrecord-" + e.name }

@@ -118,6 +118,11 @@ func (r *Report) gitSide(repo *gitrepo.Repo, plan *installer.Plan) error {
 	if len(r.Findings) == before {
 		r.add(OK, "", "git: %s are in place; %s", kind, lastFired(repo, journal.GitSide))
 		r.drift(&spare, installer.GitSide, other, Note)
+		if !modern {
+			for _, limit := range g.Limits() {
+				r.add(Note, limit.Fix, "git: %s", limit.Text)
+			}
+		}
 	}
 	return nil
 }

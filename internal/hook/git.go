@@ -48,6 +48,11 @@ func runGit(event string, args []string) int {
 		}
 	case "reference-transaction":
 		say(share.AfterPush(s.Recorder, input()))
+	case "watch":
+		var missedPush bool
+		if missedPush, err = installer.WatchGit(repo, s.Settings); missedPush {
+			err = errors.Join(err, share.BeforePush(repo, ""))
+		}
 	}
 	journal.Log(repo, err)
 	if say(refusal); refusal != "" {
@@ -143,12 +148,12 @@ func (s *site) commentPrefix(text string) string {
 // addTrailers writes checkpoints, and only then names them. What fails is tried again after the commit.
 func (s *site) addTrailers(file, text, comment string, who committer) (refusal string) {
 	message := checkpoint.ParseMessage(text, comment)
-	if message.Empty(comment) {
+	if message.Empty() {
 		return ""
 	}
 	ids, err := s.prepare(who, checkpoint.InMessage(message.Body()))
 	if ids != nil {
-		err = errors.Join(err, disk.Write(file, []byte(message.With(ids))))
+		err = errors.Join(err, disk.Rewrite(file, []byte(message.With(ids))))
 	}
 	journal.Log(s.Repo, err)
 	if err != nil && who.suspects != nil && s.Settings.OnUnrecorded == settings.Block {

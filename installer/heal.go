@@ -1,0 +1,90 @@
+package installer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"onrecord/internal/disk"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/settings"
+)
+
+// HealGit puts back our git hooks if any is missing.
+func HealGit(repo *gitrepo.Repo, s settings.Settings) (restored bool, err error) {
+	if !s.Enabled {
+		return false, nil
+	}
+	g, err := ReadGit(repo)
+	if err != nil {
+		return false, err
+	}
+	events, files := wantedEvents(s.PushRemote != ""), hookFolder{dir: g.HooksDir}
+	if hasAll(inConfig(repo), events) && hasAll(files.has, g.fileEvents(files, events)) {
+		return false, nil
+	}
+	return g.heal(events)
+}
+
+// WatchGit makes the hook files current, for one of them that has seen a change around it.
+// missedPush is set if git is just ending a push that our pre-push did not see.
+func WatchGit(repo *gitrepo.Repo, s settings.Settings) (missedPush bool, err error) {
+	g, err := ReadGit(repo)
+	if err != nil {
+		return false, err
+	}
+	pushing := s.PushRemote != ""
+	missedPush = pushing && !(hookFolder{dir: g.HooksDir}).has(gitEvent{name: "pre-push"}) && justPushed(repo)
+	_, err = g.heal(wantedEvents(pushing))
+	return missedPush, err
+}
+
+func justPushed(repo *gitrepo.Repo) bool {
+	entry, _ := repo.Git("log", "--walk-reflogs", "-1", "--remotes", "--no-show-signature", "--date=unix", "--format=%gd %gs")
+	_, entry, _ = strings.Cut(entry, "@{")
+	var at int64
+	_, err := fmt.Sscanf(entry, "%d} update by push", &at)
+	return err == nil && time.Since(time.Unix(at, 0)) < 5*time.Second
+}
+
+func (g *Git) heal(events []gitEvent) (restored bool, err error) {
+	unlock, err := disk.Lock(g.repo.State("heal.lock")) // hooks at two scopes start together
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+	p := newPlan(g.repo)
+	if !hasAll(inConfig(g.repo), events) {
+		p.reconcile(configTarget(g.repo, events), true)
+	}
+	if h, _ := g.folder(false); h.binary != "" {
+		p.hookFiles(g, h, events)
+	}
+	err = p.Apply()
+	for _, problem := range p.Problems {
+		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Path, problem.Cause))
+	}
+	return len(p.Changes) > 0 && err == nil, err
+}
+
+// GitHooksMissing reports whether a commit would pass our git hooks by. It asks git only
+// when the config hooks and the hook files disagree, as the answer then depends on its version.
+func GitHooksMissing(repo *gitrepo.Repo) bool {
+	events := slices.DeleteFunc(wantedEvents(false), func(e gitEvent) bool { return e.name != "prepare-commit-msg" && !e.warns })
+	g := &Git{repo: repo, hooksPath: localHooksPath(repo)}
+	config, files := hasAll(inConfig(repo), events), hasAll(hookFolder{dir: g.hooksDir(repo)}.has, events)
+	if config == files {
+		return !config
+	}
+	if g.RunsConfigHooks() {
+		return !config
+	}
+	g, err := ReadGit(repo)
+	if err != nil {
+		return true
+	}
+	h := hookFolder{dir: g.HooksDir}
+	return !hasAll(h.has, events) && !h.has(watchdogs[0])
+}
