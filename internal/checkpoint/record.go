@@ -102,22 +102,26 @@ func chunkPath(record, part, chunk int) string {
 // secretPath is outside the state folder, so that wiping state does not fork every session's ref.
 func secretPath(repo *gitrepo.Repo) string { return filepath.Join(repo.CommonDir, "onrecord.id") }
 
+func readSecret(repo *gitrepo.Repo) (string, error) {
+	text, err := disk.Read(secretPath(repo))
+	return strings.TrimSpace(string(text)), err
+}
+
 // secret returns this clone's random key. It never leaves the clone.
 func secret(repo *gitrepo.Repo) (string, error) {
-	text, err := disk.Read(secretPath(repo))
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = disk.Create(secretPath(repo), strings.NewReader(rand.Text())); err == nil || errors.Is(err, fs.ErrExist) {
-			text, err = disk.Read(secretPath(repo))
-		}
+	if key, err := readSecret(repo); !errors.Is(err, fs.ErrNotExist) {
+		return key, err
 	}
-	return string(text), err
+	if err := disk.Create(secretPath(repo), strings.NewReader(rand.Text())); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", err
+	}
+	return readSecret(repo)
 }
 
 func cloneName(secret string) string { return disk.Key(secret)[:cloneDigits] }
 
 // Ours returns a test for the chains that this clone writes.
 func Ours(repo *gitrepo.Repo) func(chain string) bool {
-	text, err := disk.Read(secretPath(repo))
-	clone := cloneName(string(text))
-	return func(chain string) bool { return err == nil && chain[sessionDigits:] == clone }
+	key, err := readSecret(repo)
+	return func(chain string) bool { return err == nil && chain[sessionDigits:] == cloneName(key) }
 }

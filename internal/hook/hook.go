@@ -13,10 +13,11 @@ import (
 
 // Run handles `onrecord hook ARGS`. Whatever goes wrong, it returns 0 or installer.BlockStatus.
 func Run(args []string) (status int) {
+	tell := say
 	defer func() {
 		if failure := recover(); failure != nil {
 			// Agents read status 2, a panic's, as a veto. The value could quote a transcript.
-			ui.Warnf("internal error in a hook (%T); run 'onrecord recover --scan' to save any commit that this cost", failure)
+			tell(fmt.Sprintf("[onrecord] a hook failed (%T). run 'onrecord recover --scan' to save any commit that this cost.", failure))
 		}
 	}()
 	args = append(args, "", "")
@@ -35,6 +36,7 @@ func Run(args []string) (status int) {
 		ui.Warnf("%v", err)
 		return 0
 	}
+	tell = func(text string) { _, _ = os.Stdout.Write(event.Answer(integrations.Reply{User: text})) }
 	_, _ = os.Stdout.Write(event.Answer(runAgent(event)))
 	return 0
 }
