@@ -216,26 +216,3 @@ func (c *call) printConversation(k Conversation, root string) {
 func tokens(t integrations.Tokens) string {
 	return fmt.Sprintf("%s in, %s out; cache %s read, %s written", ui.Number(t.Input), ui.Number(t.Output), ui.Number(t.CacheRead), ui.Number(t.CacheWrite))
 }
-
-// room returns the columns left after used ones, or 0 if the output is no terminal.
-func (c *call) room(used int) int {
-	if c.Width == 0 {
-		return 0
-	}
-	return max(20, c.Width-used)
-}
-
-func (c *call) fit(text string, used int) string { return ui.Fit(text, c.room(used)) }
-
-// field prints a header line, unless it has no value.
-func (c *call) field(name, value string) {
-	const column = 8
-	if value == "" {
-		return
-	}
-	name += ":"
-	for _, line := range ui.Wrap(value, c.room(column)) {
-		c.Printf("%-*s%s\n", column, name, line)
-		name = ""
-	}
-}

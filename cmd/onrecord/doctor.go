@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"onrecord/internal/doctor"
@@ -42,5 +40,5 @@ func (c *call) printFinding(f doctor.Finding) {
 	case doctor.Fail:
 		mark = c.Paint(ui.Red, "✗")
 	}
-	c.Printf("%s %s\n", mark, strings.ReplaceAll(strings.TrimSpace(f.Text+"\n"+f.Fix), "\n", "\n  "))
+	c.bullet(mark, f.Text+"\n"+f.Fix)
 }

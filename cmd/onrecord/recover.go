@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -86,7 +85,7 @@ func (c *call) printRecovery(r *recovery.Result, o recovery.Options) {
 		c.Printf("%s %s %s\n", dismissed, c.Paint(ui.Yellow, ui.Short(m.Commit)), ui.Line(m.Subject))
 	}
 	for _, left := range r.Left {
-		c.Printf("%s %s %s (%s)\n  %s\n", c.Paint(ui.Red, "✗"), ui.Short(left.Commit), ui.Line(left.Subject), left.Who, strings.ReplaceAll(left.Reason, "\n", "\n  "))
+		c.bullet(c.Paint(ui.Red, "✗"), fmt.Sprintf("%s %s (%s)\n%s", ui.Short(left.Commit), ui.Line(left.Subject), left.Who, left.Reason))
 	}
 	switch {
 	case len(r.Left) > 0:

@@ -84,10 +84,7 @@ func auditCommand() *cobra.Command {
 
 func (c *call) printAudit(a history.Audit) {
 	for _, p := range a.Problems {
-		c.Printf("%s %s %s\n", c.Paint(ui.Red, "✗"), c.Paint(ui.Yellow, ui.Short(p.Commit)), c.fit(p.Subject, 10))
-		for _, line := range ui.Wrap(p.Detail, c.room(2)) {
-			c.Printf("  %s\n", line)
-		}
+		c.bullet(c.Paint(ui.Red, "✗"), ui.Short(p.Commit)+" "+c.fit(p.Subject, 10)+"\n"+p.Detail)
 	}
 	c.Printf("%s, %d by agents", ui.Count(a.Commits, "commit"), a.AgentCommits)
 	if a.Forgotten > 0 {

@@ -210,9 +210,9 @@ func (c *call) reportPlan(result SetupResult, diff bool, summary string) error {
 				c.Printf("%s %s\n", c.Paint(ui.Red, "differs"), change.Path)
 			}
 		}
-		c.Printf("%s\n", summary)
+		c.Printf("%s\n", strings.Join(ui.Wrap(summary, c.room(0)), "\n"))
 		for _, note := range result.Notes {
-			c.Printf("%s %s\n", c.Paint(ui.Yellow, "!"), strings.ReplaceAll(note, "\n", "\n  "))
+			c.bullet(c.Paint(ui.Yellow, "!"), note)
 		}
 	})
 	for _, problem := range result.Problems {
