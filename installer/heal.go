@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
@@ -29,24 +27,16 @@ func HealGit(repo *gitrepo.Repo, s settings.Settings) (restored bool, err error)
 }
 
 // WatchGit makes the hook files current, for one of them that has seen a change around it.
-// missedPush is set if git is just ending a push that our pre-push did not see.
+// missedPush is set if our pre-push was gone, so that a push may be under way unseen.
 func WatchGit(repo *gitrepo.Repo, s settings.Settings) (missedPush bool, err error) {
 	g, err := ReadGit(repo)
 	if err != nil {
 		return false, err
 	}
 	pushing := s.PushRemote != ""
-	missedPush = pushing && !(hookFolder{dir: g.HooksDir}).has(gitEvent{name: "pre-push"}) && justPushed(repo)
+	missedPush = pushing && !(hookFolder{dir: g.HooksDir}).has(gitEvent{name: "pre-push"})
 	_, err = g.heal(wantedEvents(pushing))
 	return missedPush, err
-}
-
-func justPushed(repo *gitrepo.Repo) bool {
-	entry, _ := repo.Git("log", "--walk-reflogs", "-1", "--remotes", "--no-show-signature", "--date=unix", "--format=%gd %gs")
-	_, entry, _ = strings.Cut(entry, "@{")
-	var at int64
-	_, err := fmt.Sscanf(entry, "%d} update by push", &at)
-	return err == nil && time.Since(time.Unix(at, 0)) < 5*time.Second
 }
 
 func (g *Git) heal(events []gitEvent) (restored bool, err error) {
