@@ -13,11 +13,14 @@ import (
 	"onrecord/internal/disk"
 )
 
-// A command past these limits is not parsed, and counts as opaque.
+// A command past these limits counts as opaque.
 const (
-	maxLength   = 1 << 20
-	maxBrackets = 20_000 // bounds the parser's recursion
-	maxShells   = 8      // sh -c inside sh -c
+	maxLength    = 256 << 10
+	maxOperators = 20_000 // bounds the parser's recursion
+	maxWords     = 5000   // once expanded; a long one counts for each 100 bytes
+	maxDirs      = 64
+	maxPath      = 1024
+	maxShells    = 8 // sh -c inside sh -c
 )
 
 // A Commit is a git command that can make or replay commits.
@@ -39,7 +42,7 @@ type Effects struct {
 
 // Parse returns the effects of running command in dir.
 func Parse(command, dir string) Effects {
-	w := walker{Effects: &Effects{}, start: dir, dir: dir, vars: map[string]string{}}
+	w := walker{Effects: &Effects{}, start: dir, dir: dir, vars: map[string]string{}, words: new(int)}
 	w.script(command)
 	return *w.Effects
 }
@@ -51,6 +54,7 @@ type walker struct {
 	dir    string            // empty after a cd that cannot be followed
 	vars   map[string]string // unknown marks a value that cannot be told
 	shells int
+	words  *int // read so far
 }
 
 func (w *walker) subshell() *walker {
@@ -60,8 +64,11 @@ func (w *walker) subshell() *walker {
 }
 
 func (w *walker) script(text string) {
-	brackets := strings.Count(text, "(") + strings.Count(text, "{") + strings.Count(text, "[")
-	if w.shells++; len(text) > maxLength || brackets > maxBrackets || w.shells > maxShells {
+	operators := 0
+	for _, operator := range "([{|&;\n" {
+		operators += strings.Count(text, string(operator))
+	}
+	if w.shells++; len(text) > maxLength || operators > maxOperators || w.shells > maxShells {
 		w.opaque()
 		return
 	}
@@ -80,6 +87,9 @@ func (w *walker) walk(statements []*syntax.Stmt) {
 }
 
 func (w *walker) visit(node syntax.Node) bool {
+	if *w.words > maxWords {
+		return false
+	}
 	switch node := node.(type) {
 	case *syntax.Subshell:
 		w.subshell().walk(node.Stmts)
@@ -114,7 +124,9 @@ func (w *walker) statement(s *syntax.Stmt) {
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
 		var args []string
 		for _, word := range slices.Concat(assignments(call), call.Args) {
-			args = append(args, w.text(word))
+			if args = append(args, w.text(word)); *w.words > maxWords {
+				return
+			}
 		}
 		w.run(args, input)
 	}
@@ -137,13 +149,13 @@ func (w *walker) opaque() {
 }
 
 func (w *walker) ranHere() {
-	if dir := w.path("."); !slices.Contains(w.Dirs, dir) {
+	if dir := w.path("."); len(w.Dirs) < maxDirs && !slices.Contains(w.Dirs, dir) {
 		w.Dirs = append(w.Dirs, dir)
 	}
 }
 
 func (w *walker) cd(target string) {
-	if strings.ContainsAny(target, unknown+"*?") || target == "-" || w.dir == "" && !filepath.IsAbs(target) {
+	if strings.ContainsAny(target, unknown+"*?") || target == "-" || len(w.dir)+len(target) > maxPath || w.dir == "" && !filepath.IsAbs(target) {
 		w.dir = ""
 	} else {
 		w.dir = disk.Resolve(w.dir, target)
@@ -168,7 +180,13 @@ func (w *walker) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
+	if *w.words > maxWords {
+		return unknown
+	}
 	text := w.parts(word.Parts, "")
+	if *w.words += 1 + len(text)/100; *w.words > maxWords {
+		w.opaque()
+	}
 	if first, ok := word.Parts[0].(*syntax.Lit); ok && (first.Value == "~" || strings.HasPrefix(first.Value, "~/")) {
 		return w.variable("HOME") + text[1:]
 	}
