@@ -4,7 +4,6 @@ package claim
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +21,8 @@ const maxClaims = 2000
 type Claim struct {
 	disk.Format
 	Path string `json:"path"`
+	// Inferred is set if all that is known is that the file changed while one of its commands ran.
+	Inferred bool `json:"inferred,omitempty"`
 	stat
 	signature
 }
@@ -47,9 +48,13 @@ func file(repo *gitrepo.Repo, session, path string) string {
 }
 
 // Note credits a session with files of the worktree, as they are now.
-func Note(repo *gitrepo.Repo, session string, paths ...string) (err error) {
+func Note(repo *gitrepo.Repo, session string, paths ...string) error {
+	return note(repo, session, false, paths)
+}
+
+func note(repo *gitrepo.Repo, session string, inferred bool, paths []string) (err error) {
 	for _, path := range paths[:min(len(paths), maxClaims)] {
-		c := Claim{Path: path}
+		c := Claim{Path: path, Inferred: inferred}
 		c.stat, c.signature, _ = look(repo, path)
 		err = errors.Join(err, disk.Save(file(repo, session, path), &c))
 	}
@@ -80,9 +85,6 @@ type Found struct {
 	spent []string            // claims with nothing left uncommitted
 }
 
-// Sessions returns the keys of the sessions whose work the commit contains.
-func (f Found) Sessions() []string { return slices.Sorted(maps.Keys(f.Files)) }
-
 // Spend drops the claims that the commit used up. It is for after the commit.
 func (f Found) Spend() {
 	for _, path := range f.spent {
@@ -99,12 +101,7 @@ func Check(repo *gitrepo.Repo, changes []gitrepo.Change) Found {
 	for _, session := range disk.Names(folder(repo), ".next") {
 		found.Files[session], found.spent = nil, append(found.spent, filepath.Join(folder(repo), session+".next"))
 	}
-	claimants := map[string][]string{}
-	for _, name := range disk.Names(folder(repo), ".json") {
-		path, session, _ := strings.Cut(name, "-")
-		claimants[path] = append(claimants[path], session)
-	}
-	blobs := repo.Blobs()
+	claimants, blobs := claimants(repo), repo.Blobs()
 	defer blobs.Close()
 	for _, change := range changes {
 		sessions := claimants[disk.Key(change.Path)]
@@ -124,6 +121,16 @@ func Check(repo *gitrepo.Repo, changes []gitrepo.Change) Found {
 		}
 	}
 	return found
+}
+
+// claimants returns the sessions that have claims in the worktree, by the key of the path.
+func claimants(repo *gitrepo.Repo) map[string][]string {
+	sessions := map[string][]string{}
+	for _, name := range disk.Names(folder(repo), ".json") {
+		path, session, _ := strings.Cut(name, "-")
+		sessions[path] = append(sessions[path], session)
+	}
+	return sessions
 }
 
 // each visits every file of every worktree's folder.

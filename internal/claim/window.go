@@ -50,7 +50,7 @@ func NoteCommand(repo *gitrepo.Repo, session string, effects shell.Effects, star
 		return err
 	}
 	w := window{Root: repo.Root, Start: start, End: time.Now(), Writes: keys(repo, later), Unlinks: keys(repo, effects.Unlinks)}
-	if effects.Opaque && keys(repo, effects.Dirs) != nil {
+	if effects.Generates && keys(repo, effects.Dirs) != nil {
 		w.Writes = []string{disk.Key(".")}
 	}
 	if w.Writes == nil && w.Unlinks == nil {
@@ -109,15 +109,20 @@ func settle(repo *gitrepo.Repo, session string) error {
 
 // noteWritten claims those of paths that the session's commands changed.
 func noteWritten(repo *gitrepo.Repo, session string, paths []string) error {
-	windows := readWindows(windowsPath(repo, session))
-	return Note(repo, session, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+	windows, claimants := readWindows(windowsPath(repo, session)), claimants(repo)
+	return note(repo, session, true, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
 		lineage := []string{disk.Key(name)}
 		for dir := name; dir != "."; lineage = append(lineage, disk.Key(dir)) {
 			dir = path.Dir(dir)
 		}
 		modified := disk.ModTime(filepath.Join(repo.Root, name))
-		return !slices.ContainsFunc(windows, func(w window) bool { return w.changed(lineage, modified) })
-	})...)
+		explained := func(writer string) bool { // a session is known to have made that very write
+			var c Claim
+			return disk.Load(file(repo, writer, name), &c) == nil && !c.Inferred && c.Modified == modified.UnixNano()
+		}
+		return !slices.ContainsFunc(windows, func(w window) bool { return w.changed(lineage, modified) }) ||
+			slices.ContainsFunc(claimants[lineage[0]], explained)
+	}))
 }
 
 // changed takes the keys of a file and of the folders above it.

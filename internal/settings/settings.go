@@ -102,8 +102,8 @@ func (s *Settings) merge(path string, personal bool) {
 	if warn := f.Warnings.UnrecordedAgentCommit; warn != nil {
 		s.Warn = *warn
 	}
-	if slices.Contains([]Policy{Note, Recover, Block}, f.OnUnrecorded) {
-		s.OnUnrecorded = f.OnUnrecorded
+	if policy := Policy(strings.ToLower(strings.TrimSpace(string(f.OnUnrecorded)))); slices.Contains([]Policy{Note, Recover, Block}, policy) {
+		s.OnUnrecorded = policy
 	} else if f.OnUnrecorded != "" {
 		ignore("on_unrecorded is %q, not note, recover or block", f.OnUnrecorded)
 	}

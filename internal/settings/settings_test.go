@@ -21,12 +21,12 @@ func load(t *testing.T, project, personal string) Settings {
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
-	const clean = "{\n  \"enabled\": true,\n  \"live_window\": \"2h\"\n}\n"
+	const clean = "{\n  \"enabled\": true, \"on_unrecorded\": \"Block \",\n  \"live_window\": \"2h\"\n}\n"
 	for _, text := range []string{
 		clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "  ", "\t"),
 		strings.Replace(clean, "\"\n", "\", // why\n", 1) + "// the end",
 	} {
-		if s := load(t, text, " \n"); !s.Enabled || s.LiveWindow != 2*time.Hour || s.Err != nil || s.Ignored != nil {
+		if s := load(t, text, " \n"); !s.Enabled || s.OnUnrecorded != Block || s.LiveWindow != 2*time.Hour || s.Err != nil || s.Ignored != nil {
 			t.Errorf("%q: got %+v", text, s)
 		}
 	}

@@ -58,9 +58,29 @@ func (w *walker) run(args []string, input string) {
 		}
 	case program == "find" && slices.ContainsFunc(args, func(arg string) bool { return among(arg, "-exec -execdir -ok -delete") }):
 		w.opaque()
-	case !among(program, readers+" sed sort find"):
+	case among(program, readers+" sed sort find"):
+	case onlyChecks(program, args):
+		w.Opaque = true
+		w.ranHere()
+	default:
 		w.opaque()
 	}
+}
+
+// onlyChecks recognises tests and builds. They run long enough for a person to save a file meanwhile,
+// and write no source unless they are asked to.
+func onlyChecks(program string, args []string) bool {
+	const (
+		checkers = "pytest jest vitest tsc mypy eslint golangci-lint gh"
+		runners  = "make just go cargo npm npx pnpm yarn bun deno mvn gradle gradlew dotnet bazel uv poetry python python3 bundle"
+		checks   = "test tests check lint vet clippy build typecheck rspec " + checkers
+	)
+	rewrites := func(arg string) bool {
+		return arg == "-u" || strings.Contains(arg, "update") || strings.Contains(arg, "fix") || strings.Contains(arg, "write")
+	}
+	verbs := slices.DeleteFunc(operands(args), func(verb string) bool { return verb == "run" || verb == "exec" })
+	checking := among(program, runners) && len(verbs) > 0 && among(verbs[0], checks)
+	return (checking || among(program, checkers)) && !slices.ContainsFunc(args, rewrites)
 }
 
 func (w *walker) shell(args []string, input string) {

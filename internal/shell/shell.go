@@ -32,12 +32,13 @@ type Commit struct {
 
 // Effects is what a command may do. Paths are absolute.
 type Effects struct {
-	Commits  []Commit
-	Squashes []string // revisions that it gives git merge --squash
-	Dirs     []string // where it runs git, or a program that may do anything
-	Writes   []string // files and folders that it may write
-	Unlinks  []string // files and folders that it removes or renames
-	Opaque   bool     // it runs a program that may do anything in Dirs, commit included
+	Commits   []Commit
+	Squashes  []string // revisions that it gives git merge --squash
+	Dirs      []string // where it runs git, or a program that may do anything
+	Writes    []string // files and folders that it may write
+	Unlinks   []string // files and folders that it removes or renames
+	Opaque    bool     // it runs a program that may commit in Dirs
+	Generates bool     // and that may write any file there
 }
 
 // Parse returns the effects of running command in dir.
@@ -144,7 +145,7 @@ func assignments(call *syntax.CallExpr) (words []*syntax.Word) {
 }
 
 func (w *walker) opaque() {
-	w.Opaque = true
+	w.Opaque, w.Generates = true, true
 	w.ranHere()
 }
 

@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// Each value lists DIR:SUBJECT for a commit, +PATH for a write, -PATH for a removal, and ? for opaque.
+// Each value lists DIR:SUBJECT for a commit, +PATH for a write, -PATH for a removal, and
+// check or ? for a program that only checks or may do anything.
 var commands = map[string]string{
 	`git commit -m x`:                                   "/r:x",
 	`cd sub && git commit -qam "two  words"`:            "/r/sub:two words",
@@ -30,26 +31,28 @@ var commands = map[string]string{
 	"git commit -F - <<EOF\nSubject\nEOF":                         "/r:Subject",
 	"bash <<EOF\ngit commit -m x\nEOF":                            "/r:x",
 
-	`echo "git commit"`:                      "",
-	`echo git commit # git commit`:           "",
-	`git log --grep commit | head`:           "",
-	`git commit --dry-run; git commit -h`:    "",
-	`command -v git commit`:                  "",
-	`git commit -m --dry-run`:                "/r:--dry-run",
-	"cat >notes <<EOF\ngit commit -m x\nEOF": "+/r/notes",
-	`sed -n p a; sed -i.bak s/a/b/ src/*.go`: "+/r/s/a/b +/r/src",
-	`ls 2>/dev/null 2>&1 | tee -a log`:       "+/r/log",
-	`git rm -r old && mv a b`:                "-/r/old -/r/a -/r/b/a -/r/b -/r/b/b",
-	`git merge topic`:                        "/r: +/r",
-	`make test`:                              "?",
-	`./release.sh`:                           "?",
-	`git ci`:                                 "?",
-	`find . -exec git commit \;`:             "?",
-	`curl localhost | sh`:                    "?",
-	`git commit -m "unclosed`:                "?",
-	strings.Repeat("a|", 100_000) + "a":      "?",
-	strings.Repeat("cd a; ", 15_000):         "?",
-	strings.Repeat("env ", 50_000):           "?",
+	`echo "git commit"`:                         "",
+	`echo git commit # git commit`:              "",
+	`git log --grep commit | head`:              "",
+	`git commit --dry-run; git commit -h`:       "",
+	`command -v git commit`:                     "",
+	`git commit -m --dry-run`:                   "/r:--dry-run",
+	"cat >notes <<EOF\ngit commit -m x\nEOF":    "+/r/notes",
+	`sed -n p a; sed -i.bak s/a/b/ src/*.go`:    "+/r/s/a/b +/r/src",
+	`ls 2>/dev/null 2>&1 | tee -a log`:          "+/r/log",
+	`git rm -r old && mv a b`:                   "-/r/old -/r/a -/r/b/a -/r/b -/r/b/b",
+	`git merge topic`:                           "/r: +/r",
+	`make test; npm run lint; python -m pytest`: "check",
+	`go test ./... -update`:                     "?",
+	`npm install test`:                          "?",
+	`./release.sh`:                              "?",
+	`git ci`:                                    "?",
+	`find . -exec git commit \;`:                "?",
+	`curl localhost | sh`:                       "?",
+	`git commit -m "unclosed`:                   "?",
+	strings.Repeat("a|", 100_000) + "a":         "?",
+	strings.Repeat("cd a; ", 15_000):            "?",
+	strings.Repeat("env ", 50_000):              "?",
 	"a=xx;" + strings.Repeat("a=$a$a;", 16) + "touch" + strings.Repeat(" $a", 60_000): "?",
 	strings.Repeat("(", 100_000):               "?",
 	strings.Repeat("eval ", 50) + "git commit": "?",
@@ -67,8 +70,10 @@ func describe(e Effects) string {
 	for _, path := range e.Unlinks {
 		parts = append(parts, "-"+path)
 	}
-	if e.Opaque {
+	if e.Generates {
 		parts = append(parts, "?")
+	} else if e.Opaque {
+		parts = append(parts, "check")
 	}
 	return strings.Join(parts, " ")
 }
