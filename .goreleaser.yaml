@@ -25,6 +25,7 @@ archives:
       - LICENSE
       - README*
       - docs/*
+      - schemas/*
       - { src: build/man/*, dst: man }
       - { src: build/completions/*, dst: completions }
 
@@ -38,6 +39,7 @@ nfpms:
     contents:
       - { src: LICENSE, dst: /usr/share/doc/onrecord/copyright }
       - { src: docs/*, dst: /usr/share/doc/onrecord/ }
+      - { src: schemas/*, dst: /usr/share/onrecord/schemas/ }
       - { src: build/man/*, dst: /usr/share/man/man1/ }
       - { src: build/completions/onrecord.bash, dst: /usr/share/bash-completion/completions/onrecord }
       - { src: build/completions/_onrecord, dst: /usr/share/zsh/vendor-completions/_onrecord }

@@ -40,7 +40,7 @@ func WatchGit(repo *gitrepo.Repo, s settings.Settings) (missedPush bool, err err
 }
 
 func (g *Git) heal(events []gitEvent) (restored bool, err error) {
-	unlock, err := disk.Lock(g.repo.State("heal.lock")) // hooks at two scopes start together
+	unlock, err := disk.Lock(g.repo.State("locks", "heal")) // hooks at two scopes start together
 	if err != nil {
 		return false, err
 	}
