@@ -11,6 +11,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"onrecord/internal/checkpoint"
+	"onrecord/internal/gitrepo"
+	"onrecord/internal/session"
+	"onrecord/internal/transcript"
 )
 
 // These benchmarks time whole processes: the hooks as installed, real git, and the binary as users build it.
@@ -198,31 +203,49 @@ func BenchmarkScan(b *testing.B) {
 	b.Run("install", func(b *testing.B) { timeCommand(b, s, "onrecord install --local --agent claude", func() {}) })
 }
 
-// BenchmarkCommands times each command with 10,000 checkpoints in 1,000 sessions, all loose objects and refs.
+// history gives each of so many sessions ten commits. It calls the recorder directly, as hooks would take ten minutes.
+func (s *scene) history(b *testing.B, sessions int) (last *fakeAgent) {
+	b.Setenv("HOME", lookup(s.env, "HOME"))
+	r := recorder(gitrepo.At(s.repo))
+	var commits strings.Builder
+	parent := "from refs/heads/main^0\n"
+	for i := range sessions {
+		last = newFakeAgent(s.Fatalf, "claude", s.repo, s.env)
+		state := session.New(r.Repo, transcript.Source{Agent: last.name, Session: last.id}, session.Hooked, s.repo)
+		state.See(last.transcript)
+		file, text := fmt.Sprint("file", i%50), ""
+		for j := range 10 {
+			last.prompt(fmt.Sprint("Step ", j))
+			last.say("Done.")
+			id, err := r.Checkpoint(&state, []string{file}, time.Time{})
+			last.check(err)
+			state.Ledger.Settled, text = id.Number, text+id.String()+"\n"
+			fmt.Fprintf(&commits, "commit refs/heads/main\ncommitter Dev <dev@example.com> now\ndata <<.\nstep\n\n%s: %s\n.\n%sM 644 inline %s\ndata <<.\n%s.\n",
+				checkpoint.Trailer, id, parent, file, text)
+			parent = ""
+		}
+		last.check(state.Save(r.Repo))
+	}
+	if out, err := s.person.exec("git fast-import --quiet --date-format=now && git reset -q --hard", commits.String(), nil); err != nil {
+		b.Fatal(err, out)
+	}
+	return last
+}
+
+// BenchmarkCommands times each command with 10,000 checkpoints in 1,000 sessions, none of them packed.
 func BenchmarkCommands(b *testing.B) {
-	s := newScene(b, "onrecord install --local --agent claude && git init -q --bare ../remote && git remote add origin ../remote")
+	s := newScene(b, "git init -q --bare ../remote && git remote add origin ../remote")
 	sessions := 1000
 	if testing.Short() {
 		sessions = 10
 	}
-	var last *fakeAgent
-	for i := range sessions {
-		last = s.start("claude", s.repo)
-		for j := range 10 {
-			last.prompt(fmt.Sprint("Step ", j))
-			last.say("Done.")
-			if _, err := last.run(fmt.Sprintf("echo %d >>file%d && git add . && git commit -qm step", j, i%50)); err != nil {
-				b.Fatal(err)
-			}
-		}
-		last.fire(evEnd, nil)
-	}
-	s.sh("git push -q origin main && onrecord push origin")
+	last := s.history(b, sessions)
+	s.sh("onrecord install --local --agent claude && git push -q origin main && onrecord push origin")
 	latest := fmt.Sprint("HEAD~", sessions, "..")
 	for _, command := range []string{
 		"checkpoint show", "checkpoint show --transcript", "checkpoint list " + latest, "audit " + latest, "checkpoint list --grep step " + latest,
 		"checkpoint list", "blame file0", "session list", "session show " + last.id, "session resume HEAD", "push origin", "fetch", "recover",
-		"status", "repair --check", "version",
+		"status", "doctor", "repair --check", "clean", "version",
 	} {
 		b.Run(strings.ReplaceAll(command, last.id, "ID"), func(b *testing.B) { timeCommand(b, s, "onrecord "+command, func() {}) })
 	}
