@@ -4,6 +4,7 @@ package claim
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,13 +83,16 @@ func Pending(repo *gitrepo.Repo) bool { return len(disk.Names(folder(repo), ""))
 // Found is the claims that a commit contains.
 type Found struct {
 	Files map[string][]string // by session
-	spent []string            // claims with nothing left uncommitted
+	Spent []string            // claims with nothing left uncommitted
 }
 
-// Spend drops the claims that the commit used up. It is for after the commit.
-func (f Found) Spend() {
-	for _, path := range f.spent {
-		_ = os.Remove(path)
+// Sessions returns the keys of the sessions that are found.
+func (f Found) Sessions() []string { return slices.Sorted(maps.Keys(f.Files)) }
+
+// Spend drops the claims that a commit used up. It is for after the commit.
+func Spend(repo *gitrepo.Repo, spent []string) {
+	for _, name := range spent {
+		_ = os.Remove(filepath.Join(folder(repo), name))
 	}
 }
 
@@ -99,7 +103,7 @@ func Check(repo *gitrepo.Repo, changes []gitrepo.Change) Found {
 		_ = noteWritten(repo, session, gitrepo.Paths(changes))
 	}
 	for _, session := range disk.Names(folder(repo), ".next") {
-		found.Files[session], found.spent = nil, append(found.spent, filepath.Join(folder(repo), session+".next"))
+		found.Files[session], found.Spent = nil, append(found.Spent, session+".next")
 	}
 	claimants, blobs := claimants(repo), repo.Blobs()
 	defer blobs.Close()
@@ -116,7 +120,7 @@ func Check(repo *gitrepo.Repo, changes []gitrepo.Change) Found {
 				found.Files[session] = append(found.Files[session], change.Path)
 			}
 			if d.complete() {
-				found.spent = append(found.spent, path)
+				found.Spent = append(found.Spent, filepath.Base(path))
 			}
 		}
 	}

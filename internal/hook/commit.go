@@ -2,7 +2,6 @@ package hook
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"slices"
 	"time"
@@ -24,27 +23,19 @@ import (
 
 const noSession = "no session is being recorded"
 
-// credit is the sessions that a commit is owed to.
-type credit struct {
-	files  map[string][]string // by session
-	claims claim.Found
-}
-
-func (c credit) sessions() []string { return slices.Sorted(maps.Keys(c.files)) }
-
 // credit finds the session that makes a commit and those whose changes it contains.
 // A person's commit, with no session's work pending, starts no process.
-func (s *site) credit(who committer, changed func() ([]gitrepo.Change, error)) (credit, error) {
+func (s *site) credit(who committer, changed func() ([]gitrepo.Change, error)) (claim.Found, error) {
 	recorded := guard.Judge(s.facts(who)) == guard.Recorded
 	if !recorded && !claim.Pending(s.Repo) {
-		return credit{}, nil
+		return claim.Found{}, nil
 	}
 	changes, err := changed()
-	c := credit{claims: claim.Check(s.Repo, changes)}
-	if c.files = maps.Clone(c.claims.Files); recorded {
-		c.files[who.state.Key()] = gitrepo.Paths(changes)
+	owed := claim.Check(s.Repo, changes)
+	if recorded {
+		owed.Files[who.state.Key()] = gitrepo.Paths(changes)
 	}
-	return c, err
+	return owed, err
 }
 
 // update changes a session, unless it is not being recorded here.
@@ -62,14 +53,13 @@ func (s *site) update(key string, change func(*session.State) error) error {
 }
 
 // prepare writes the checkpoints for the commit under way, of the sessions that its message does not name yet.
-func (s *site) prepare(who committer, named []checkpoint.ID) (ids []checkpoint.ID, err error) {
-	owed, err := s.credit(who, s.Repo.Staged)
-	for _, key := range owed.sessions() {
+func (s *site) prepare(owed claim.Found, named []checkpoint.ID) (ids []checkpoint.ID, err error) {
+	for _, key := range owed.Sessions() {
 		if slices.ContainsFunc(named, func(id checkpoint.ID) bool { return id.Session() == key }) {
 			continue
 		}
 		err = errors.Join(err, s.update(key, func(state *session.State) error {
-			id, err := s.Checkpoint(state, owed.files[key], time.Time{})
+			id, err := s.Checkpoint(state, owed.Files[key], time.Time{})
 			if err == nil {
 				ids = append(ids, id)
 			}
@@ -79,25 +69,34 @@ func (s *site) prepare(who committer, named []checkpoint.ID) (ids []checkpoint.I
 	return ids, err
 }
 
+// examine asks git what a commit that has been made is owed to, and which checkpoints it names.
+func (s *site) examine(move gitrepo.Move, who committer) (owed claim.Found, named []checkpoint.ID) {
+	owed, err := s.credit(who, func() ([]gitrepo.Change, error) { return s.Repo.Changes(move.Old, move.New) })
+	if journal.Log(s.Repo, err); len(owed.Files) == 0 {
+		return owed, nil
+	}
+	commit, err := s.Repo.Commit(move.New)
+	journal.Log(s.Repo, err)
+	return owed, checkpoint.InMessage(commit.Message)
+}
+
 // finish settles a commit that has been made, on either side, and returns the warning for it.
 // It confirms the checkpoints that prepare wrote, and links those that it could not.
-func (s *site) finish(move gitrepo.Move, who committer) (warning string) {
+func (s *site) finish(move gitrepo.Move, who committer, d draft) (warning string) {
 	journal.Log(s.Repo, rewrite.Follow(s.Repo, rewrite.Undone(s.Repo, move)))
-	owed, err := s.credit(who, func() ([]gitrepo.Change, error) { return s.Repo.Changes(move.Old, move.New) })
-	journal.Log(s.Repo, err)
+	owed, named := d.prepared()
+	if named == nil {
+		owed, named = s.examine(move, who)
+	}
 	var failed []miss.Suspect
 	var cause error
-	if len(owed.files) > 0 {
-		commit, err := s.Repo.Commit(move.New)
-		journal.Log(s.Repo, err)
-		for _, key := range owed.sessions() {
-			if err := s.update(key, func(state *session.State) error { return s.settle(state, move.New, commit.Message, owed.files[key]) }); err != nil {
-				state := session.Load(s.Repo, key)
-				failed, cause = append(failed, suspectOf(&state)), err
-			}
+	for _, key := range owed.Sessions() {
+		if err := s.update(key, func(state *session.State) error { return s.settle(state, move.New, named, owed.Files[key]) }); err != nil {
+			state := session.Load(s.Repo, key)
+			failed, cause = append(failed, suspectOf(&state)), err
 		}
 	}
-	owed.claims.Spend()
+	claim.Spend(s.Repo, owed.Spent)
 
 	facts := s.facts(who)
 	facts.Failed = cause != nil || facts.Marked && s.Settings.Err != nil
@@ -122,8 +121,8 @@ func (s *site) finish(move gitrepo.Move, who committer) (warning string) {
 	return ""
 }
 
-func (s *site) settle(state *session.State, commit, message string, files []string) error {
-	if slices.ContainsFunc(checkpoint.InMessage(message), func(id checkpoint.ID) bool { return s.Confirm(state, id, commit, time.Now()) }) {
+func (s *site) settle(state *session.State, commit string, named []checkpoint.ID, files []string) error {
+	if slices.ContainsFunc(named, func(id checkpoint.ID) bool { return s.Confirm(state, id, commit, time.Now()) }) {
 		return nil
 	}
 	if state.Tail != nil && state.Tail.Commit == commit { // a hook that was killed got this far
@@ -135,8 +134,8 @@ func (s *site) settle(state *session.State, commit, message string, files []stri
 
 // explains reports whether a committer with no id is probably a live session that the commit is linked to anyway,
 // as when a person commits its work through the agent's own shell escape.
-func (s *site) explains(owed credit, who committer) bool {
-	return len(who.suspects) == 1 && who.suspects[0].Session == "" && slices.ContainsFunc(owed.sessions(), func(key string) bool {
+func (s *site) explains(owed claim.Found, who committer) bool {
+	return len(who.suspects) == 1 && who.suspects[0].Session == "" && slices.ContainsFunc(owed.Sessions(), func(key string) bool {
 		return session.Load(s.Repo, key).Agent == who.suspects[0].Agent && session.Live(s.Repo, key, s.Settings.LiveWindow)
 	})
 }

@@ -1,19 +1,13 @@
 package hook
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
 	"strings"
 
 	"onrecord/installer"
-	"onrecord/integrations"
-	"onrecord/internal/checkpoint"
-	"onrecord/internal/claim"
-	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
-	"onrecord/internal/guard"
 	"onrecord/internal/journal"
 	"onrecord/internal/rewrite"
 	"onrecord/internal/session"
@@ -66,102 +60,6 @@ func input() string {
 	return string(text)
 }
 
-// A draft is what prepare-commit-msg can see and the later hooks cannot.
-type draft struct {
-	disk.Format
-	Picked   string   `json:"picked,omitempty"`
-	Squashed []string `json:"squashed,omitempty"`
-	Template string   `json:"template,omitempty"` // digest of the message, if it is only a template
-}
-
-func (s *site) draftPath() string { return s.Repo.State("drafts", s.Repo.WorktreeKey()+".json") }
-
-func (s *site) draft() (d draft) {
-	_ = disk.Load(s.draftPath(), &d)
-	return d
-}
-
-// Git sets this for its hooks when no editor is going to run.
-func noEditor() bool { return os.Getenv("GIT_EDITOR") == ":" }
-
-func (s *site) prepareMessage(file, source string) (refusal string) {
-	_ = os.Remove(s.draftPath())
-	if s.Repo.Rebasing() {
-		return ""
-	}
-	text, _ := os.ReadFile(file)
-	d := draft{Picked: s.Repo.Picking(), Squashed: s.Repo.Squashing()}
-	if source == "template" {
-		d.Template = disk.Key(checkpoint.ParseMessage(string(text), s.commentPrefix(string(text))).Body())
-	}
-	if d.Picked != "" || d.Squashed != nil || d.Template != "" {
-		journal.Log(s.Repo, disk.Save(s.draftPath(), &d))
-	}
-	if d.Picked != "" {
-		return ""
-	}
-	subject := ""
-	if noEditor() {
-		subject = gitrepo.Subject(string(text))
-	}
-	who := s.identify(subject)
-	if guard.Judge(s.facts(who)).Unrecorded() && s.Settings.OnUnrecorded == settings.Block {
-		return guard.Refusal(who.suspects, noSession)
-	}
-	switch {
-	case !noEditor() || source == "template":
-		return ""
-	case source == "message": // git keeps lines that look like comments
-		return s.addTrailers(file, string(text), "", who)
-	}
-	return s.addTrailers(file, string(text), "#", who)
-}
-
-func (s *site) editedMessage(file string) (refusal string) {
-	if integrations.Sight(os.Getenv) == nil && !claim.Pending(s.Repo) || noEditor() || s.Repo.Rebasing() {
-		return ""
-	}
-	text, _ := os.ReadFile(file)
-	comment := s.commentPrefix(string(text))
-	body := checkpoint.ParseMessage(string(text), comment).Body()
-	if d := s.draft(); d.Picked != "" || d.Template == disk.Key(body) { // git aborts on an untouched template
-		return ""
-	}
-	return s.addTrailers(file, string(text), comment, s.identify(gitrepo.Subject(body)))
-}
-
-// commentPrefix returns what starts the comments in a message that git made for an editor.
-func (s *site) commentPrefix(text string) string {
-	config, _ := s.Repo.Git("config", "--get-regexp", `^core\.comment(char|string)$`)
-	last := strings.TrimSpace(config)
-	_, prefix, _ := strings.Cut(last[strings.LastIndexByte(last, '\n')+1:], " ")
-	if prefix != "auto" {
-		return cmp.Or(prefix, "#")
-	}
-	text = strings.TrimSpace(checkpoint.ParseMessage(text, "").Body())
-	if line := text[strings.LastIndexByte(text, '\n')+1:]; line != "" && strings.ContainsAny(line[:1], "#;@!$%^&|:") {
-		return line[:1]
-	}
-	return "#"
-}
-
-// addTrailers writes checkpoints, and only then names them. What fails is tried again after the commit.
-func (s *site) addTrailers(file, text, comment string, who committer) (refusal string) {
-	message := checkpoint.ParseMessage(text, comment)
-	if message.Empty() {
-		return ""
-	}
-	ids, err := s.prepare(who, checkpoint.InMessage(message.Body()))
-	if ids != nil {
-		err = errors.Join(err, disk.Rewrite(file, []byte(message.With(ids))))
-	}
-	journal.Log(s.Repo, err)
-	if err != nil && who.suspects != nil && s.Settings.OnUnrecorded == settings.Block {
-		return guard.Refusal(who.suspects, journal.Redacted(err))
-	}
-	return ""
-}
-
 func (s *site) afterCommit(merge bool) error {
 	journal.Fired(s.Repo, journal.GitSide)
 	move, err := s.Repo.LastMove()
@@ -170,6 +68,7 @@ func (s *site) afterCommit(merge bool) error {
 	}
 	defer s.markSeen(move.New)
 	d := s.draft()
+	_ = os.Remove(s.draftPath())
 	switch {
 	case d.Picked != "":
 		return rewrite.Follow(s.Repo, rewrite.Into(move.New, d.Picked))
@@ -180,7 +79,7 @@ func (s *site) afterCommit(merge bool) error {
 	if merge {
 		subject = ""
 	}
-	say(s.finish(move, s.identify(subject)))
+	say(s.finish(move, s.identify(subject), d))
 	return rewrite.Follow(s.Repo, rewrite.Into(move.New, d.Squashed...))
 }
 

@@ -225,6 +225,6 @@ func (v *event) finishOwn(c call.Call, s *site, move gitrepo.Move, least call.Fi
 	if c.Warning != "" {
 		who.advice = ""
 	}
-	v.tell(s.finish(move, who), v.Kind == integrations.AfterTool)
+	v.tell(s.finish(move, who, draft{}), v.Kind == integrations.AfterTool)
 	return true
 }
