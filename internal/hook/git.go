@@ -32,7 +32,9 @@ func runGit(event string, args []string) int {
 	case "commit-msg":
 		refusal = s.editedMessage(args[0])
 	case "post-commit", "post-merge":
-		err = s.afterCommit(event == "post-merge")
+		if args[0] != "1" { // merge --squash makes no commit
+			err = s.afterCommit(event == "post-merge")
+		}
 	case "post-rewrite":
 		err = s.afterRewrite(input())
 	case "pre-push":

@@ -202,7 +202,7 @@ func (r Recorder) appendTail(w *checkpoint.Writer, s *State, cut checkpoint.Cut)
 
 // CatchUp stores the tails that no hook is going to: those written after a session's last event.
 func (r Recorder) CatchUp() (err error) {
-	if !r.Settings.Enabled {
+	if !r.Settings.Enabled && !r.Settings.Absent {
 		return nil
 	}
 	for _, key := range disk.Names(r.Repo.State("tails"), "") {
