@@ -121,6 +121,7 @@ func BenchmarkHooks(b *testing.B) {
 			for b.Loop() {
 				bare.turn(100_000)
 				ours.turn(100_000)
+				unit.measure("status", bare.person, func() { bare.sh("git status --porcelain") })
 				for range 5 {
 					unit.measure("E", tools.person, func() { tools.sh("./empty || true") })
 				}
@@ -129,6 +130,7 @@ func BenchmarkHooks(b *testing.B) {
 			e := unit.median("E").cpu
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(milliseconds(e), "E-ms")
+			b.ReportMetric(float64(unit.median("status").cpu)/float64(e), "git-status-E")
 			for _, name := range []string{"call", "prompt", "person", "commit", "end", "turn"} {
 				b.ReportMetric(float64(ours.costs.median(name).cpu-bare.costs.median(name).cpu)/float64(e), name+"-E")
 			}
