@@ -121,7 +121,7 @@ func (w *walker) unlink(program string, args []string) {
 	for _, file := range files {
 		w.Unlinks = append(w.Unlinks, w.path(file))
 		if program == "mv" {
-			w.Unlinks = append(w.Unlinks, filepath.Join(w.path(files[len(files)-1]), filepath.Base(file)))
+			w.Unlinks = append(w.Unlinks, w.path(filepath.Join(files[len(files)-1], filepath.Base(file))))
 		}
 	}
 }

@@ -178,7 +178,7 @@ func (w *walker) path(arg string) string {
 const unknown = "\x00"
 
 func (w *walker) text(word *syntax.Word) string {
-	if word == nil {
+	if word == nil || len(word.Parts) == 0 {
 		return ""
 	}
 	if *w.words > maxWords {
