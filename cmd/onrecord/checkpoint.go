@@ -183,8 +183,8 @@ func (c *call) printShown(shown Shown, root string) {
 
 func (c *call) printConversation(k Conversation, root string) {
 	entries := k.Entries
-	if k.Checkpoint.Own.LastPrompt != "" && !slices.ContainsFunc(entries, func(e Said) bool { return e.Kind == integrations.Prompt && !e.Subagent }) {
-		entries = append([]Said{{Kind: integrations.Prompt, Text: "(still on) " + k.Checkpoint.Own.LastPrompt}}, entries...)
+	if k.Prompt != "" && !slices.ContainsFunc(entries, func(e Said) bool { return e.Kind == integrations.Prompt && !e.Subagent }) {
+		entries = append([]Said{{Kind: integrations.Prompt, Text: "(still on) " + k.Prompt}}, entries...)
 	}
 	if len(entries) == 0 {
 		c.Printf("\n(the agent has not written this part of its transcript)\n")

@@ -119,7 +119,7 @@ func (result *Result) move(source, target *gitrepo.Repo, key string, force bool)
 	}
 	adopted := session.New(target, result.Source, session.Adopted, old.Start)
 	if adopted.Outer = old.Outer; sameRepo { // its ref is the same, and so is what it has stored
-		adopted.Ledger, adopted.Tail, adopted.Unconfirmed = old.Ledger, old.Tail, old.Unconfirmed
+		adopted.Ledger, adopted.Tail, adopted.Behind, adopted.Unconfirmed = old.Ledger, old.Tail, old.Behind, old.Unconfirmed
 	}
 	err = errors.Join(adopted.Save(target), session.Touch(target, key))
 	if old.MovedTo = target.Root; err == nil {

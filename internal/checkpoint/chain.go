@@ -114,18 +114,25 @@ func (c *Chain) Checkpoint(n int) (*Checkpoint, error) {
 		return nil, err
 	}
 	k := &Checkpoint{ID: ID{c.Name, n}, Chain: c, Own: own}
-	last, tail := n, subject(k.ID, true)+"\n"
-	for later := n + 1; later <= c.Len(); later++ {
-		if strings.HasPrefix(c.commits[later-1].Message, tail) {
-			last = later
+	tail := subject(k.ID, true) + "\n"
+	for end, next := n, 1; end <= c.Len(); end++ {
+		if end > n && !strings.HasPrefix(c.commits[end-1].Message, tail) {
+			continue
 		}
-	}
-	for i := own.From; i <= last; i++ {
-		record, err := c.Record(i)
+		last, err := c.Record(end)
 		if err != nil {
 			return nil, err
 		}
-		k.Records = append(k.Records, record)
+		// Before each of its own records come those of any commits that were abandoned.
+		for next = max(next, last.From); next <= end; next++ {
+			record, err := c.Record(next)
+			if err != nil {
+				return nil, err
+			}
+			if record.Extends == 0 || next == end {
+				k.Records = append(k.Records, record)
+			}
+		}
 	}
 	return k, nil
 }
@@ -138,7 +145,7 @@ func (k *Checkpoint) Prompt() (prompt string) {
 	for _, r := range k.Records {
 		prompt = cmp.Or(prompt, r.FirstPrompt)
 	}
-	return cmp.Or(prompt, k.Own.LastPrompt)
+	return cmp.Or(prompt, k.Own.LastPrompt, k.Last().LastPrompt)
 }
 
 // Tokens returns the tokens spent since the session's previous checkpoint.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"onrecord/integrations"
@@ -133,68 +132,4 @@ func (w *Writer) print(file *transcript.Opened, offset int64) string {
 	head, _ := io.ReadAll(io.LimitReader(file.From(0), span))
 	tail, _ := io.ReadAll(io.LimitReader(file.From(offset-span), span))
 	return disk.Key(w.secret, string(head), string(tail))
-}
-
-// A Cut bounds a record. Its zero value takes all there is.
-type Cut struct {
-	ends map[string]int64 // of the main transcripts
-	at   time.Time        // of the first entry that is left out
-}
-
-// Reached reports whether the cut leaves an entry out.
-func (c Cut) Reached() bool { return !c.at.IsZero() }
-
-// At returns the time of that entry.
-func (c Cut) At() time.Time { return c.at }
-
-// SubagentsAt returns the cut with subagents' transcripts ending at t.
-func (c Cut) SubagentsAt(t time.Time) Cut { return Cut{c.ends, t} }
-
-// CutBefore returns a cut after the last line with entries that precedes the first entry for which
-// stop is true. The lines in between prepare what comes next, and may quote it.
-func (w *Writer) CutBefore(stop func(integrations.Entry) bool) (Cut, error) {
-	cut := Cut{ends: map[string]int64{}}
-	for _, f := range w.Source.Files() {
-		if f.Subagent || cut.Reached() {
-			continue
-		}
-		file, err := transcript.Open(f)
-		if err != nil {
-			return Cut{}, err
-		}
-		cut.ends[f.Name()], cut.at, err = w.scan(file, stop)
-		if file.Close(); err != nil {
-			return Cut{}, err
-		}
-	}
-	return cut, nil
-}
-
-func (w *Writer) scan(file *transcript.Opened, stop func(integrations.Entry) bool) (end int64, at time.Time, err error) {
-	cursor := w.cursor(file)
-	for line, err := range file.Lines(cursor.Offset) {
-		if err != nil {
-			return 0, at, err
-		}
-		entries := cursor.Reader.Read(w.Source.Integration(), string(line.Text))
-		if i := slices.IndexFunc(entries, stop); i >= 0 {
-			return end, entries[i].Time, nil
-		}
-		if len(entries) > 0 {
-			end = line.End
-		}
-	}
-	return end, at, nil
-}
-
-// end returns the offset at which cut ends file.
-func (w *Writer) end(cut Cut, file *transcript.Opened) (int64, error) {
-	switch {
-	case cut.ends != nil && !file.Subagent:
-		return cut.ends[file.Name()], nil
-	case !cut.Reached():
-		return transcript.MaxSize, nil
-	}
-	end, _, err := w.scan(file, func(e integrations.Entry) bool { return !e.Time.Before(cut.at) })
-	return end, err
 }

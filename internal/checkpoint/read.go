@@ -125,7 +125,7 @@ func (k *Checkpoint) Entries(blobs *gitrepo.Blobs) (entries []integrations.Entry
 		return nil, err
 	}
 	for _, s := range streams {
-		own, err := s.entries(blobs, agent, k.Own.From)
+		own, err := s.entries(blobs, agent, k.Records)
 		if err != nil {
 			return nil, err
 		}
@@ -134,7 +134,7 @@ func (k *Checkpoint) Entries(blobs *gitrepo.Blobs) (entries []integrations.Entry
 	return entries, nil
 }
 
-func (s *Stream) entries(blobs *gitrepo.Blobs, agent *integrations.Integration, from int) (entries []integrations.Entry, err error) {
+func (s *Stream) entries(blobs *gitrepo.Blobs, agent *integrations.Integration, records []*Record) (entries []integrations.Entry, err error) {
 	var before Cursor
 	for i, p := range s.pieces {
 		reader := before.Reader
@@ -142,7 +142,7 @@ func (s *Stream) entries(blobs *gitrepo.Blobs, agent *integrations.Integration, 
 			reader = reader.Rewound()
 		}
 		reader.Floor, before = p.Reader.Floor, p.Cursor
-		if p.record < from {
+		if _, own := slices.BinarySearchFunc(records, p.record, func(r *Record, n int) int { return r.Number - n }); !own {
 			continue
 		}
 		for line, err := range transcript.Lines(s.reader(blobs, s.pieces[i:i+1]), 0) {

@@ -7,28 +7,11 @@ import (
 
 	"onrecord/integrations"
 	"onrecord/internal/checkpoint"
-	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
-	"onrecord/internal/miss"
 	"onrecord/internal/settings"
 )
 
-// Tail is the rest of a turn that made a commit, which is still to be stored.
-type Tail struct {
-	Record   int       `json:"record" jsonschema:"the record written for the commit"`
-	Commit   string    `json:"commit"`
-	Time     time.Time `json:"time"`
-	TurnOver bool      `json:"turn_over,omitempty"`
-	Prompted bool      `json:"prompted,omitempty" jsonschema:"a later prompt has been seen"`
-	Patterns []string  `json:"patterns,omitempty" jsonschema:"redact.patterns in the commit's worktree"`
-}
-
-const (
-	maxUnconfirmed = 64
-	// An agent that has been silent for this long has written all that it is going to.
-	flushTime    = time.Minute
-	tailLifetime = 24 * time.Hour
-)
+const maxUnconfirmed = 64
 
 // A Recorder stores the sessions of a repository.
 type Recorder struct {
@@ -57,10 +40,10 @@ func (r Recorder) Checkpoint(s *State, files []string, until time.Time) (checkpo
 	if err != nil {
 		return checkpoint.ID{}, err
 	}
-	if err := r.appendLate(w, s, until); err != nil {
+	draft := checkpoint.Draft{Time: time.Now(), Files: files}
+	if draft.Cut, err = r.appendLate(w, s, until); err != nil {
 		return checkpoint.ID{}, err
 	}
-	draft := checkpoint.Draft{Time: time.Now(), Files: files}
 	if !until.IsZero() {
 		draft.Time = until
 		if draft.Cut, err = w.CutBefore(func(e integrations.Entry) bool { return e.Time.After(until) }); err != nil {
@@ -83,7 +66,9 @@ func (r Recorder) Confirm(s *State, id checkpoint.ID, commit string, made time.T
 	}
 	s.Unconfirmed = slices.Delete(s.Unconfirmed, i, i+1)
 	if id.Number > s.Ledger.Settled {
-		s.Ledger.Settled = id.Number
+		if s.Ledger.Settled = id.Number; s.Tail != nil && s.Tail.Lagging {
+			s.Behind = append(s.Behind[max(0, len(s.Behind)-maxBehind):], *s.Tail)
+		}
 		s.Tail = &Tail{Record: id.Number, Commit: commit, Time: made.UTC(), Patterns: r.Settings.Patterns}
 	}
 	return true
@@ -103,115 +88,4 @@ func (r Recorder) Link(s *State, commit string, files []string, until time.Time)
 	}
 	r.Confirm(s, id, commit, until)
 	return id, nil
-}
-
-func (t *Tail) startsNextTurn(e integrations.Entry) bool {
-	written := e.Time
-	if written.Nanosecond() == 0 { // whole seconds: it may have been late in that second
-		written = written.Add(time.Second)
-	}
-	return e.Kind == integrations.Prompt && !e.Subagent && written.After(t.Time)
-}
-
-// EndTurn stores the rest of a turn that made a commit.
-func (r Recorder) EndTurn(s *State) error {
-	if s.Tail == nil || s.Tail.TurnOver || s.Tail.Prompted {
-		return r.StoreTail(s)
-	}
-	s.Tail.TurnOver = true
-	w, err := r.writer(s)
-	if err != nil {
-		return err
-	}
-	return r.appendTail(w, s, checkpoint.Cut{}) // any prompt in it came while the turn ran
-}
-
-// StoreTail stores what the agent has written late of a turn that made a commit.
-func (r Recorder) StoreTail(s *State) error {
-	if s.Tail == nil || !s.Recording() {
-		return nil
-	}
-	if silent := time.Since(s.Active(r.Repo)); silent > tailLifetime || !s.Ended.IsZero() && silent > flushTime {
-		defer func() { s.Tail = nil }()
-	}
-	w, err := r.writer(s)
-	if err != nil {
-		return err
-	}
-	cut, err := w.CutBefore(s.Tail.startsNextTurn)
-	if err != nil {
-		return err
-	}
-	if !cut.Reached() && !s.Tail.Prompted {
-		cut = checkpoint.Cut{}
-	}
-	return r.appendTail(w, s, cut)
-}
-
-// appendLate gives the previous commit what is its own, before a new checkpoint takes the rest.
-func (r Recorder) appendLate(w *checkpoint.Writer, s *State, until time.Time) error {
-	t := s.Tail
-	if t == nil {
-		return nil
-	}
-	if t.TurnOver || t.Prompted || s.Origin != Hooked {
-		cut, err := w.CutBefore(t.startsNextTurn)
-		if err != nil {
-			return err
-		}
-		if cut.Reached() && (until.IsZero() || cut.At().Before(until)) {
-			return r.appendTail(w, s, cut)
-		}
-	}
-	return r.appendLagging(w, s)
-}
-
-// appendLagging gives the turn's previous commit the steps that led to it, if they were written only afterwards.
-func (r Recorder) appendLagging(w *checkpoint.Writer, s *State) error {
-	tail, lagged := s.Tail, false
-	cut, err := w.CutBefore(func(e integrations.Entry) bool {
-		later := e.Kind != integrations.Result && (e.Time.IsZero() || e.Time.After(tail.Time))
-		lagged = lagged || !later && (e.Kind == integrations.Prompt || e.Kind == integrations.Call)
-		return later
-	})
-	if err != nil || !lagged {
-		return err
-	}
-	err = r.appendTail(w, s, cut.SubagentsAt(tail.Time))
-	s.Tail = tail // the new commit may yet be abandoned
-	return err
-}
-
-func (r Recorder) appendTail(w *checkpoint.Writer, s *State, cut checkpoint.Cut) error {
-	count := s.Ledger.Count
-	if err := w.Append(checkpoint.Draft{Time: time.Now(), Extends: s.Tail.Record, Since: s.Tail.Time, Cut: cut}); err != nil {
-		return err
-	}
-	if s.Ledger.Count > count {
-		s.Ledger.Settled = s.Ledger.Count
-		// A transcript can be written after the session's last hook has reported it missing.
-		if m, open := miss.Of(r.Repo, s.Tail.Commit); open && m.Cause != "" && m.Suspects[0].Session == s.Session {
-			_ = miss.Close(r.Repo, m.Commit) // if it stays, recover closes it
-		}
-	}
-	if cut.Reached() {
-		s.Tail = nil
-	}
-	return nil
-}
-
-// CatchUp stores the tails that no hook is going to: those written after a session's last event.
-func (r Recorder) CatchUp() (err error) {
-	if !r.Settings.Enabled && !r.Settings.Absent {
-		return nil
-	}
-	for _, key := range disk.Names(r.Repo.State("tails"), "") {
-		err = errors.Join(err, Update(r.Repo, key, func(s *State) error {
-			if s.Tail != nil && !s.Tail.TurnOver && s.Origin == Hooked && Live(r.Repo, key, r.Settings.LiveWindow) {
-				return nil // its turn may make another commit
-			}
-			return r.StoreTail(s)
-		}))
-	}
-	return err
 }

@@ -46,6 +46,7 @@ type State struct {
 	Ledger      checkpoint.Ledger `json:"ledger,omitzero"`
 	Unconfirmed []int             `json:"unconfirmed,omitempty" jsonschema:"records whose commit has not been seen to finish"`
 	Tail        *Tail             `json:"tail,omitempty"`
+	Behind      []Tail            `json:"behind,omitempty" jsonschema:"earlier commits of that turn that the transcript has yet to reach"`
 }
 
 // New returns the state of a session that has just become known.

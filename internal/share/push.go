@@ -161,7 +161,7 @@ func (r Remote) published(listing string) ([]gitrepo.Commit, error) {
 }
 
 // publishable returns the last record that may go with a pushed commit's checkpoint: its tail
-// goes too, unless that shows later work or lies beyond a commit that was not made.
+// goes too, unless that shows later work or lies beyond the record of another commit.
 func publishable(chain *checkpoint.Chain, id checkpoint.ID) (end int) {
 	if chain == nil {
 		return 0
@@ -171,7 +171,7 @@ func publishable(chain *checkpoint.Chain, id checkpoint.ID) (end int) {
 		return 0
 	}
 	for _, record := range k.Records {
-		if record.Number > id.Number && (record.LaterWork || record.Extends != id.Number) {
+		if record.Number > id.Number && (record.LaterWork || record.Extends != id.Number || record.Number != end+1) {
 			break
 		}
 		end = record.Number
