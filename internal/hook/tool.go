@@ -28,7 +28,7 @@ const (
 // effects returns what the call may do, and false if it can change nothing.
 func (v *event) effects() (shell.Effects, bool) {
 	if v.Tool.Delegates {
-		return shell.Effects{Opaque: true, Dirs: []string{v.Tool.Dir}}, true
+		return shell.Effects{Opaque: true, Generates: true, Dirs: []string{v.Tool.Dir}}, true
 	}
 	e := shell.Parse(v.Tool.Command, v.Tool.Dir)
 	return e, e.Opaque || e.Commits != nil || e.Writes != nil || e.Unlinks != nil
