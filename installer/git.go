@@ -143,7 +143,6 @@ func (p *Plan) gitHooks(g *Git, pushing, shared bool) {
 // none under git-lfs's names, and no watchdogs: an older git adds them at its first commit.
 func (g *Git) fileEvents(h hookFolder, events []gitEvent) []gitEvent {
 	if g.rivals().overwrite || h.has(watchdogs[1]) { // it may be another worktree that has the manager
-
 		events = withWatchdogs(events)
 	}
 	return slices.DeleteFunc(slices.Clone(events), func(e gitEvent) bool {

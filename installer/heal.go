@@ -11,17 +11,17 @@ import (
 )
 
 // HealGit puts back our git hooks if any is missing.
-func HealGit(repo *gitrepo.Repo, s settings.Settings) (restored bool, err error) {
+func HealGit(repo *gitrepo.Repo, s settings.Settings) error {
 	if !s.Enabled {
-		return false, nil
+		return nil
 	}
 	g, err := ReadGit(repo)
 	if err != nil {
-		return false, err
+		return err
 	}
 	events, files := wantedEvents(s.PushRemote != ""), hookFolder{dir: g.HooksDir}
 	if hasAll(inConfig(repo), events) && hasAll(files.has, g.fileEvents(files, events)) {
-		return false, nil
+		return nil
 	}
 	return g.heal(events)
 }
@@ -35,14 +35,13 @@ func WatchGit(repo *gitrepo.Repo, s settings.Settings) (missedPush bool, err err
 	}
 	pushing := s.PushRemote != ""
 	missedPush = pushing && !(hookFolder{dir: g.HooksDir}).has(gitEvent{name: "pre-push"})
-	_, err = g.heal(wantedEvents(pushing))
-	return missedPush, err
+	return missedPush, g.heal(wantedEvents(pushing))
 }
 
-func (g *Git) heal(events []gitEvent) (restored bool, err error) {
+func (g *Git) heal(events []gitEvent) error {
 	unlock, err := disk.Lock(g.repo.State("locks", "heal")) // hooks at two scopes start together
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer unlock()
 	p := newPlan(g.repo)
@@ -56,7 +55,7 @@ func (g *Git) heal(events []gitEvent) (restored bool, err error) {
 	for _, problem := range p.Problems {
 		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Path, problem.Cause))
 	}
-	return len(p.Changes) > 0 && err == nil, err
+	return err
 }
 
 // GitHooksMissing reports whether a commit would pass our git hooks by. It asks git only

@@ -35,7 +35,7 @@ func recoverCommand() *cobra.Command {
 		switch r := recorder(repo); {
 		case *dismiss:
 			result, err = recovery.Dismiss(repo, o)
-		case !r.Settings.Enabled && !r.Settings.Absent:
+		case r.Settings.TurnedOff():
 			return errors.New("recording is off here; run 'onrecord install' first")
 		default:
 			result, err = recovery.Recover(r, o)

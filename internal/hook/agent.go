@@ -88,9 +88,9 @@ func (v *event) refresh() error {
 	var oldHome string
 	err := session.Update(repo, v.key, func(s *session.State) error {
 		if oldHome = s.Home; !s.Exists() || s.Origin == session.Resumed {
-			floor := s.Ledger
+			ledger := s.Ledger
 			*s, v.opened = session.New(repo, transcript.Source{Agent: v.Agent.Name, Session: v.Session}, session.Hooked, v.Start), true
-			s.Ledger = floor
+			s.Ledger = ledger
 		}
 		if s.Recording() {
 			v.apply(s)
@@ -144,8 +144,7 @@ func (v *event) lifecycle() error {
 	}
 	switch v.Kind {
 	case integrations.Began:
-		_, err := installer.HealGit(repo, v.home.Settings)
-		return errors.Join(err, v.home.CatchUp(), v.home.Tidy())
+		return errors.Join(installer.HealGit(repo, v.home.Settings), v.home.CatchUp(), v.home.Tidy())
 	case integrations.Prompted:
 		v.closeLeftovers()
 	case integrations.TurnEnded, integrations.Ended:

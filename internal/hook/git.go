@@ -22,7 +22,7 @@ func runGit(event string, args []string) int {
 	}
 	s := &site{session.Recorder{Repo: repo, Settings: settings.Load(repo)}}
 	// Hooks with no settings at all mean that the state was wiped, which must not silence them.
-	if s.Settings.Enabled = s.Settings.Enabled || s.Settings.Absent; !s.Settings.Enabled {
+	if s.Settings.Enabled = !s.Settings.TurnedOff(); !s.Settings.Enabled {
 		return 0
 	}
 	var refusal string
@@ -39,8 +39,7 @@ func runGit(event string, args []string) int {
 		err = s.afterRewrite(input())
 	case "pre-push":
 		if s.Settings.PushRemote != "" {
-			_, err = installer.HealGit(repo, s.Settings)
-			err = errors.Join(err, share.BeforePush(repo, input()))
+			err = errors.Join(installer.HealGit(repo, s.Settings), share.BeforePush(repo, input()))
 		}
 	case "reference-transaction":
 		say(share.AfterPush(s.Recorder, input()))

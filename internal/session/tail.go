@@ -153,7 +153,7 @@ func (r Recorder) appendTail(w *checkpoint.Writer, s *State, t *Tail, cut checkp
 
 // CatchUp stores the tails that no hook is going to: those written after a session's last event.
 func (r Recorder) CatchUp() (err error) {
-	if !r.Settings.Enabled && !r.Settings.Absent {
+	if r.Settings.TurnedOff() {
 		return nil
 	}
 	for _, key := range disk.Names(r.Repo.State("tails"), "") {

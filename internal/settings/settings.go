@@ -65,6 +65,9 @@ type Settings struct {
 	Err error
 }
 
+// TurnedOff reports whether a file says not to record. Settings that were wiped do not.
+func (s Settings) TurnedOff() bool { return !s.Enabled && !s.Absent }
+
 // ProjectPath is the settings file meant to be committed.
 func ProjectPath(repo *gitrepo.Repo) string {
 	return filepath.Join(repo.Root, ".onrecord", "settings.json")
