@@ -65,7 +65,7 @@ done
 }
 
 const cannotRun = "[onrecord] a coding agent made this commit, but onrecord could not run, so it was not recorded. " +
-	"reinstall onrecord, then run 'onrecord doctor'."
+	"reinstall onrecord, then run 'onrecord doctor' to check, 'onrecord recover --scan' to save it."
 
 // function returns the lines of a shell function that calls onrecord and fails only to block.
 func (e gitEvent) function(binary string) []string {
