@@ -32,7 +32,7 @@ func inBackground(input gjson.Result) bool { return input.Get("run_in_background
 
 // editsMade reads what an edit tool says that it did. It is nil for the responses of other tools.
 func editsMade(response gjson.Result) []agent.Edit {
-	file := response.Get("filePath").Str
+	file := rare(response, "filePath").Str
 	if file == "" {
 		return notebookEdits(response)
 	}
@@ -76,7 +76,7 @@ func wholeFileEdits(file string, response gjson.Result) []agent.Edit {
 }
 
 func notebookEdits(response gjson.Result) []agent.Edit {
-	file := response.Get("notebook_path").Str
+	file := rare(response, "notebook_path").Str
 	if file == "" {
 		return nil
 	}

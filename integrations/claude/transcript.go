@@ -28,6 +28,14 @@ func parseLine(line gjson.Result, _ *string) []agent.Entry {
 	return nil
 }
 
+// rare is Get for a member that is seldom there. A search for its name is many times quicker than parsing past the others.
+func rare(object gjson.Result, name string) gjson.Result {
+	if !strings.Contains(object.Raw, name) {
+		return gjson.Result{}
+	}
+	return object.Get(name)
+}
+
 func userEntries(line gjson.Result) (entries []agent.Entry) {
 	content := line.Get("message.content")
 	var results []gjson.Result
@@ -53,7 +61,7 @@ func userEntries(line gjson.Result) (entries []agent.Entry) {
 // resultEntry reads what the model was told, and the tool's own response if the line has it.
 func resultEntry(block, response gjson.Result) agent.Entry {
 	result := agent.Entry{Kind: agent.Result, ID: block.Get("tool_use_id").Str, Text: kit.Texts(block.Get("content"))}
-	if block.Get("is_error").Bool() {
+	if rare(block, "is_error").Bool() {
 		result.Text = cmp.Or(kit.Tagged(result.Text, "tool_use_error"), result.Text)
 		result.Outcome = agent.Failed
 		if isRefusal(result.Text) {
@@ -64,8 +72,8 @@ func resultEntry(block, response gjson.Result) agent.Entry {
 	result.Outcome = agent.Done
 	result.Edits = editsMade(response)
 	if result.Edits == nil {
-		result.Outcome = kit.FailedIf(response.Get("interrupted").Bool())
-		result.Unfinished = response.Get("backgroundTaskId").Str != ""
+		result.Outcome = kit.FailedIf(rare(response, "interrupted").Bool())
+		result.Unfinished = rare(response, "backgroundTaskId").Str != ""
 	}
 	return result
 }
@@ -88,7 +96,7 @@ func decisions(result agent.Entry, response gjson.Result) []agent.Entry {
 	case kit.HasAnyPrefix(text, "User has approved your plan", "User has approved the plan"):
 		plan := cmp.Or(response.Get("plan").Str, strings.TrimSpace(kit.After(text, "## Approved Plan:")))
 		return []agent.Entry{kit.Marker(result.ID, agent.Plan, plan)}
-	case response.Get("questions").IsArray():
+	case rare(response, "questions").IsArray():
 		return answers(response)
 	case strings.HasPrefix(text, "User has answered your questions: "):
 		return []agent.Entry{kit.Remark("", agent.Response, kit.Before(kit.After(text, ": "), ". You can now continue"))}
@@ -110,7 +118,7 @@ func answers(response gjson.Result) (entries []agent.Entry) {
 
 func assistantEntries(line gjson.Result) (entries []agent.Entry) {
 	message := line.Get("message")
-	spender := line.Get("requestSessionId").Str
+	spender := rare(line, "requestSessionId").Str
 	copied := spender != "" && spender != line.Get("sessionId").Str // by a fork
 	for _, block := range message.Get("content").Array() {
 		switch block.Get("type").Str {

@@ -55,11 +55,12 @@ func (h *History) Add(session string, deeds []Deed) {
 func (d Deed) files() map[string][]Key {
 	files := map[string][]Key{}
 	for _, edit := range d.Edits {
-		old := map[Key]bool{}
-		for _, key := range Keys(Split(edit.Old)) {
+		before, after := keysOfBoth(edit.Old, edit.New)
+		old := make(map[Key]bool, len(before))
+		for _, key := range before {
 			old[key] = true
 		}
-		fresh := slices.DeleteFunc(Keys(Split(edit.New)), func(key Key) bool { return key.Short() || old[key] })
+		fresh := slices.DeleteFunc(after, func(key Key) bool { return key.Short() || old[key] })
 		files[edit.Path] = append(files[edit.Path], fresh...)
 		if edit.From != "" && edit.From != edit.Path {
 			files[edit.From] = nil
@@ -175,7 +176,7 @@ func (h *History) followLeads(commit Past, diff *Diff, latest map[string]time.Ti
 			continue
 		}
 		l.age++
-		weight := h.weightOf(*l, diff)
+		weight := h.weightOf(*l, diff, file)
 		h.pending[lineOf(*l.step, file, 0)] = weight > 0
 		weights[l.session] += weight
 		likely := !l.step.Time.Before(since) || weights[l.session] >= substance
@@ -185,10 +186,10 @@ func (h *History) followLeads(commit Past, diff *Diff, latest map[string]time.Ti
 	}
 }
 
-// weightOf weighs those of a lead's lines that a diff adds, and no commit has taken.
-func (h *History) weightOf(l lead, diff *Diff) (weight int) {
+// weightOf weighs those of a lead's lines that a diff adds, and no commit has taken. file is the diff's PathKey.
+func (h *History) weightOf(l lead, diff *Diff, file string) (weight int) {
 	for _, key := range l.lines {
-		if diff.adds(key) && h.taken[lineOf(*l.step, PathKey(diff.Path), key)] == 0 {
+		if diff.adds(key) && h.taken[lineOf(*l.step, file, key)] == 0 {
 			weight += key.proofWeight()
 		}
 	}

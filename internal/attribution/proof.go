@@ -150,11 +150,23 @@ func (h *History) share(session string, d *Description, commit Past, verdict Ver
 
 // excerpt returns as much of the diff as Encode needs. The shares of a whole history are kept until they are stored.
 func (d *Diff) excerpt(keys map[Key]bool) *Diff {
-	excerpt := new(Diff)
-	for _, text := range d.texts(keys) {
-		excerpt.lines = append(excerpt.lines, gitrepo.PatchLine{Text: text})
+	var lines []gitrepo.PatchLine
+	before, after := 0, 0 // where the line is on each side, whose keys need not be worked out again
+	for _, line := range d.lines {
+		key := Start
+		if line.Op != '+' {
+			before++
+			key = d.Before[before]
+		}
+		if line.Op != '-' {
+			after++
+			key = d.After[after]
+		}
+		if keys[key] {
+			lines = append(lines, line)
+		}
 	}
-	return excerpt
+	return &Diff{lines: slices.Clone(lines)} // without the room to grow
 }
 
 // lines returns the passages of a diff that d's steps wrote, and adds those steps to the share.

@@ -120,9 +120,10 @@ func (r *replay) edit(step Step, edit agent.Edit) {
 		if !edit.Known {
 			old = r.text
 		}
-		r.compare(step, FileKeys(Split(old)), FileKeys(Split(replacement)))
+		before, after := keysOfBoth(old, replacement)
+		r.compare(step, withEdges(before), withEdges(after))
 		r.text = replacement
-	case old == "" || !strings.Contains(r.text, old): // the file had changes that we cannot see
+	case old == "" || search(r.text, old) < 0: // the file had changes that we cannot see
 		r.compare(step, Keys(Split(old)), Keys(Split(replacement)))
 	default:
 		r.replace(step, old, replacement, edit.All)
@@ -131,18 +132,18 @@ func (r *replay) edit(step Step, edit agent.Edit) {
 
 // mayBePending reports whether an old edit can be in the commit. Most were committed long ago, and need no replay.
 func (r *replay) mayBePending(whole bool, old, replacement string) bool {
-	if !whole && strings.Contains(r.text, old) && !strings.Contains(r.text, replacement) {
+	if slices.ContainsFunc(Split(replacement), func(line string) bool { return r.diff.adds(KeyOf(line)) }) {
 		return true
 	}
-	return slices.ContainsFunc(Keys(Split(replacement)), r.diff.adds)
+	return !whole && search(r.text, old) >= 0 && search(r.text, replacement) < 0
 }
 
 func (r *replay) replace(step Step, old, replacement string, all bool) {
-	count := 1
+	at := search(r.text, old)
+	replaced := r.text[:at] + replacement + r.text[at+len(old):]
 	if all {
-		count = -1
+		replaced = strings.ReplaceAll(r.text, old, replacement)
 	}
-	replaced := strings.Replace(r.text, old, replacement, count)
 	before, after := differingPart(r.text, replaced)
 	r.compare(step, Keys(Split(before)), Keys(Split(after)))
 	r.text = replaced
@@ -171,10 +172,13 @@ func differingPart(a, b string) (string, string) {
 	return a[head : len(a)-tail], b[head : len(b)-tail]
 }
 
+func withEdges(keys []Key) []Key { return slices.Concat([]Key{Start}, keys, []Key{End}) }
+
 // compare gives a step the lines that are new in after, or else those that it drops.
 func (r *replay) compare(step Step, before, after []Key) {
 	// The edges make what lies between them line up.
-	before, after = slices.Concat([]Key{Start}, before, []Key{End}), slices.Concat([]Key{Start}, after, []Key{End})
+	before = withEdges(before)
+	after = withEdges(after)
 	m := NewMatcher(after)
 	earlier := NewSource(Passage{Lines: Owned(before, Person)})
 	m.Follow(earlier)

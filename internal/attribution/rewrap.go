@@ -24,33 +24,66 @@ func (m *Matcher) findRewrapped(source *Source) {
 
 // eachWrap finds lines of long that are several consecutive lines of short, joined. Only usable lines count.
 func eachWrap(long []Key, usableLong func(int) bool, short []Key, usableShort func(int) bool, found func(line, start, end int)) {
-	wanted := map[Key][]int{}
+	joinable := func(line int) bool { return short[line] != 0 && !short[line].edge() && usableShort(line) }
+	if !twoInARow(len(short), joinable) {
+		return
+	}
+	wanted := wraps{lines: map[Key][]int{}}
 	for line, key := range long {
 		if !key.Short() && key.length() < maxLength && usableLong(line) {
-			wanted[key.content()] = append(wanted[key.content()], line)
+			wanted.add(key, line)
 		}
 	}
-	if len(wanted) == 0 {
+	if len(wanted.lines) == 0 {
 		return
 	}
 	for start := range short {
-		content, end := longestJoin(short, start, usableShort, wanted)
+		content, end := wanted.longestJoin(short, start, joinable)
 		if end > 0 {
-			found(wanted[content][0], start, end)
-			wanted[content] = wanted[content][1:]
+			found(wanted.lines[content][0], start, end)
+			wanted.lines[content] = wanted.lines[content][1:]
 		}
 	}
 }
 
+func twoInARow(lines int, fits func(int) bool) bool {
+	for line := 1; line < lines; line++ {
+		if fits(line) && fits(line-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// wraps is the lines that may have been wrapped. Their lengths rule out most joins, at far less cost than their contents.
+type wraps struct {
+	lines     map[Key][]int // by content
+	hasLength [maxLength]bool
+	longest   int
+}
+
+func (w *wraps) add(key Key, line int) {
+	w.lines[key.content()] = append(w.lines[key.content()], line)
+	w.hasLength[key.length()] = true
+	w.longest = max(w.longest, key.length())
+}
+
 // longestJoin returns the longest wanted content that two or more lines from start make, and where they end; or 0.
-func longestJoin(lines []Key, start int, usable func(int) bool, wanted map[Key][]int) (content Key, end int) {
+func (w *wraps) longestJoin(lines []Key, start int, joinable func(int) bool) (content Key, end int) {
 	var joined Key
-	for next := start; next < min(len(lines), start+maxWrapped); next++ {
-		if blank := lines[next] == 0; blank || lines[next].edge() || !usable(next) {
+	joinedTo, length := start, 0
+	for next := start; next < min(len(lines), start+maxWrapped) && joinable(next); next++ {
+		length += lines[next].length()
+		if length > w.longest {
 			break
 		}
-		joined = joined.join(lines[next])
-		if next > start && len(wanted[joined]) > 0 {
+		if next == start || !w.hasLength[length] {
+			continue
+		}
+		for ; joinedTo <= next; joinedTo++ {
+			joined = joined.join(lines[joinedTo])
+		}
+		if len(w.lines[joined]) > 0 {
 			content, end = joined, next+1
 		}
 	}

@@ -97,3 +97,43 @@ func closing(text, quote string) int {
 	}
 	return -1
 }
+
+// search is strings.Index, which is many times slower for a part that is longer than the processor compares at once.
+func search(text, part string) int {
+	const atOnce, attempts = 31, 32
+	start := part[:min(len(part), atOnce)]
+	from := 0
+	for range attempts {
+		at := strings.Index(text[from:], start)
+		if at < 0 {
+			return -1
+		}
+		if strings.HasPrefix(text[from+at:], part) {
+			return from + at
+		}
+		from += at + 1
+	}
+	if at := strings.Index(text[from:], part); at >= 0 {
+		return from + at
+	}
+	return -1
+}
+
+// keysOfBoth returns the keys of two versions of a text. The lines that both begin or end with are hashed once.
+func keysOfBoth(old, changed string) (before, after []Key) {
+	oldLines, lines := Split(old), Split(changed)
+	before = Keys(oldLines)
+	after = make([]Key, len(lines))
+	shift := len(oldLines) - len(lines)
+	for i, line := range lines {
+		switch {
+		case i < len(oldLines) && line == oldLines[i]:
+			after[i] = before[i]
+		case i+shift >= 0 && line == oldLines[i+shift]:
+			after[i] = before[i+shift]
+		default:
+			after[i] = KeyOf(line)
+		}
+	}
+	return before, after
+}
