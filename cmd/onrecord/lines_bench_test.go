@@ -101,7 +101,7 @@ func (c *chronicle) scene(b *testing.B) *scene {
 	return s
 }
 
-// compareCPU reports the median CPU of each command, with its children.
+// compareCPU reports the median CPU of each command, with its children, and its wall time.
 func compareCPU(b *testing.B, s *scene, commands map[string]string) {
 	samples := costs{}
 	for b.Loop() {
@@ -112,6 +112,7 @@ func compareCPU(b *testing.B, s *scene, commands map[string]string) {
 	b.ReportMetric(0, "ns/op")
 	for name := range commands {
 		b.ReportMetric(milliseconds(samples.median(name).cpu), name+"-cpu-ms")
+		b.ReportMetric(milliseconds(samples.median(name).wall), name+"-wall-ms")
 	}
 }
 
@@ -124,6 +125,7 @@ func BenchmarkBlame(b *testing.B) {
 	file := chroniclePath(0)
 	compareCPU(b, c.scene(b), map[string]string{
 		"git": "git blame " + file, "onrecord": "onrecord blame " + file, "one-line": "onrecord blame -L 2500,2500 " + file,
+		"git-one-line": "git blame -L 2500,2500 " + file, "why": "onrecord why " + file + ":2500",
 	})
 }
 

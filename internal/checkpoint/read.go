@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,7 +25,7 @@ var ErrUnknownAgent = errors.New("this onrecord cannot read sessions")
 
 // A piece is a Part and its place in a chain.
 type piece struct {
-	Part
+	*Part
 	record, index int
 }
 
@@ -53,7 +54,7 @@ func (k *Checkpoint) Streams() ([]*Stream, error) {
 				byName[part.Name] = stream
 				streams = append(streams, stream)
 			}
-			stream.pieces = append(stream.pieces, piece{part, n, i})
+			stream.pieces = append(stream.pieces, piece{&record.Parts[i], n, i})
 		}
 	}
 	mains := slices.DeleteFunc(slices.Clone(streams), func(s *Stream) bool { return s.Subagent })
@@ -162,23 +163,40 @@ func (g firstGenerations) note(line []byte, generation int) int {
 }
 
 // Entries returns all that led to the checkpoint's commit, in order of time.
-func (k *Checkpoint) Entries(blobs *gitrepo.Blobs) (entries []agent.Entry, err error) {
-	integration := integrations.Named(k.Own.Agent)
-	if integration == nil {
-		return nil, fmt.Errorf("%w of %q", ErrUnknownAgent, k.Own.Agent)
+func (k *Checkpoint) Entries(blobs *gitrepo.Blobs) ([]agent.Entry, error) {
+	read := func(p Passage) (entries []agent.Entry, err error) {
+		for entry, err := range p.Sift(blobs, everyLine) {
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, entry)
+		}
+		return entries, nil
 	}
-	streams, err := k.Streams()
+	return gather(k, read, func(e *agent.Entry) time.Time { return e.Time })
+}
+
+func everyLine([]byte) bool { return true }
+
+// gather returns what read finds in each of a checkpoint's passages, in order of time.
+func gather[T any](k *Checkpoint, read func(Passage) ([]T, error), timeOf func(*T) time.Time) ([]T, error) {
+	passages, err := k.Passages()
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range streams {
-		own, err := s.entries(blobs, integration, k.Records)
+	var byStream [][]T
+	for i, passage := range passages {
+		found, err := read(passage)
 		if err != nil {
 			return nil, err
 		}
-		entries = interleave(entries, own)
+		if i == 0 || passage.stream != passages[i-1].stream {
+			byStream = append(byStream, nil)
+		}
+		last := len(byStream) - 1
+		byStream[last] = append(byStream[last], found...)
 	}
-	return entries, nil
+	return interleave(byStream, timeOf), nil
 }
 
 // Start returns the folder where the session began, on its own machine. It is empty if the transcript does not say.
@@ -194,27 +212,6 @@ func (k *Checkpoint) Start(blobs *gitrepo.Blobs) string {
 		}
 	}
 	return ""
-}
-
-// entries reads those of the stream's pieces that are in records.
-func (s *Stream) entries(blobs *gitrepo.Blobs, integration *agent.Integration, records []*Record) ([]agent.Entry, error) {
-	var entries []agent.Entry
-	for i, p := range s.pieces {
-		if !holds(records, p.record) {
-			continue
-		}
-		reader := s.readerBefore(i)
-		for line, err := range transcript.Lines(s.reader(blobs, []piece{p}), 0) {
-			if err != nil {
-				return nil, err
-			}
-			for _, entry := range reader.ReadAll(integration, string(line.Text)) {
-				entry.Subagent = entry.Subagent || s.Subagent
-				entries = append(entries, entry)
-			}
-		}
-	}
-	return entries, nil
 }
 
 // readerBefore returns the reader as it was when piece i began to be stored.
@@ -236,15 +233,19 @@ func (p Part) readerAfter(before Cursor) agent.Reader {
 	return reader
 }
 
-func holds(records []*Record, number int) bool {
-	_, found := slices.BinarySearchFunc(records, number, func(r *Record, n int) int { return r.Number - n })
-	return found
-}
-
-// interleave merges two transcripts' entries by time, and keeps each one's own order.
-func interleave(a, b []agent.Entry) (merged []agent.Entry) {
+// interleave merges lists by time, and keeps each one's own order. Of equals, the earlier list's comes first.
+func interleave[T any](lists [][]T, timeOf func(*T) time.Time) []T {
+	switch len(lists) {
+	case 0:
+		return nil
+	case 1:
+		return lists[0]
+	}
+	a := interleave(lists[:len(lists)/2], timeOf)
+	b := interleave(lists[len(lists)/2:], timeOf)
+	merged := make([]T, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
-		if b[0].Time.Before(a[0].Time) {
+		if timeOf(&b[0]).Before(timeOf(&a[0])) {
 			merged = append(merged, b[0])
 			b = b[1:]
 		} else {
@@ -252,5 +253,6 @@ func interleave(a, b []agent.Entry) (merged []agent.Entry) {
 			a = a[1:]
 		}
 	}
-	return slices.Concat(merged, a, b)
+	merged = append(merged, a...)
+	return append(merged, b...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"onrecord/integrations"
 	"onrecord/internal/agent"
+	"onrecord/internal/derived"
 	"onrecord/internal/gitrepo"
 	"onrecord/internal/transcript"
 )
@@ -21,7 +22,7 @@ func (k *Checkpoint) Outdated() bool { return slices.ContainsFunc(k.Records, out
 // Restate corrects, in memory, the prompts and tokens of the records up to the checkpoint's end that an earlier
 // reading summarised. It reads each of them once for all of a chain's checkpoints. From one that it cannot read on,
 // they stay as they are stored.
-func (k *Checkpoint) Restate(blobs *gitrepo.Blobs) {
+func (k *Checkpoint) Restate(blobs *gitrepo.Blobs, cache *derived.Cache) {
 	c := k.Chain
 	integration := integrations.Named(k.Own.Agent)
 	if integration == nil {
@@ -34,7 +35,7 @@ func (k *Checkpoint) Restate(blobs *gitrepo.Blobs) {
 		c.restated++
 		record, err := c.Record(c.restated)
 		if err == nil && outdated(record) {
-			err = c.restate(blobs, integration, record)
+			err = c.restate(blobs, cache, integration, record)
 		}
 		if err != nil {
 			c.restated = c.Len()
@@ -46,30 +47,51 @@ func (k *Checkpoint) Restate(blobs *gitrepo.Blobs) {
 	}
 }
 
-func (c *Chain) restate(blobs *gitrepo.Blobs, integration *agent.Integration, stored *Record) error {
-	record := *stored
-	record.Parts = slices.Clone(stored.Parts)
-	record.Usage = map[string]agent.Tokens{}
-	record.Model, record.FirstPrompt, record.LastPrompt = "", "", ""
-	if before, err := c.Record(record.Number - 1); err == nil {
-		record.Model, record.LastPrompt = before.Model, before.LastPrompt
+// A restatement is what today's readers find in a record's transcripts.
+type restatement struct {
+	Usage                          map[string]agent.Tokens
+	Model, FirstPrompt, LastPrompt string
+	Readers                        []agent.Reader // after each part
+}
+
+func (c *Chain) restate(blobs *gitrepo.Blobs, cache *derived.Cache, integration *agent.Integration, record *Record) error {
+	found, err := derived.Remember(cache, SessionOf(c.Name), "record "+c.Hash(record.Number), func() (restatement, error) {
+		return c.reread(blobs, integration, record)
+	})
+	if err != nil {
+		return err
 	}
-	for i := range record.Parts {
-		part := &record.Parts[i]
+	if integration.Layout.Totals == nil { // totals come from a file that is not stored
+		record.Usage = found.Usage
+	}
+	record.Model = cmp.Or(found.Model, record.Model)
+	record.FirstPrompt = found.FirstPrompt
+	record.LastPrompt = cmp.Or(found.LastPrompt, record.LastPrompt)
+	for i := range min(len(record.Parts), len(found.Readers)) {
+		record.Parts[i].Reader = found.Readers[i]
+	}
+	return nil
+}
+
+func (c *Chain) reread(blobs *gitrepo.Blobs, integration *agent.Integration, stored *Record) (restatement, error) {
+	r := Record{Usage: map[string]agent.Tokens{}}
+	if before, err := c.Record(stored.Number - 1); err == nil {
+		r.Model = before.Model
+		r.LastPrompt = before.LastPrompt
+	}
+	var readers []agent.Reader
+	for i, part := range stored.Parts {
 		reader := part.readerAfter(c.cursors[part.Name])
-		text := &chunks{blobs: blobs, tip: c.Hash(record.Number), pieces: []piece{{*part, record.Number, i}}}
+		text := &chunks{blobs: blobs, tip: c.Hash(stored.Number), pieces: []piece{{&part, stored.Number, i}}}
 		for line, err := range transcript.Lines(text, 0) {
 			if err != nil {
-				return err
+				return restatement{}, err
 			}
 			for _, entry := range reader.Read(integration, string(line.Text)) {
-				record.summarise(entry, part.Subagent || entry.Subagent)
+				r.summarise(entry, part.Subagent || entry.Subagent)
 			}
 		}
-		part.Reader = reader
+		readers = append(readers, reader)
 	}
-	record.Model = cmp.Or(record.Model, stored.Model)
-	record.LastPrompt = cmp.Or(record.LastPrompt, stored.LastPrompt)
-	*stored = record
-	return nil
+	return restatement{r.Usage, r.Model, r.FirstPrompt, r.LastPrompt, readers}, nil
 }

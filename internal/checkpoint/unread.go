@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"onrecord/integrations"
 	"onrecord/internal/agent"
 	"onrecord/internal/gitrepo"
 	"onrecord/internal/transcript"
@@ -13,41 +12,35 @@ import (
 
 // Unread reports whether the checkpoint's main transcript has content, and yet no prompt, reply or call is found in it.
 func (k *Checkpoint) Unread(blobs *gitrepo.Blobs) bool {
-	integration := integrations.Named(k.Own.Agent)
-	streams, err := k.Streams()
-	if integration == nil || err != nil {
+	passages, err := k.Passages()
+	if err != nil {
 		return false
 	}
 	strange := 0
-	for _, s := range slices.DeleteFunc(streams, func(s *Stream) bool { return s.Subagent }) {
-		for i, p := range s.pieces {
-			if !holds(k.Records, p.record) {
-				continue
-			}
-			count, understood := s.strangeLines(blobs, integration, i)
-			if understood {
-				return false
-			}
-			strange += count
+	for _, p := range slices.DeleteFunc(passages, func(p Passage) bool { return p.stream.Subagent }) {
+		count, understood := p.strangeLines(blobs)
+		if understood {
+			return false
 		}
+		strange += count
 	}
 	// Between two commits of one command, an agent that is understood may write a few notes of its own.
 	const header, fewNotes = 1, 3
 	return strange > fewNotes || strange > header && k.Last().LastPrompt == ""
 }
 
-// strangeLines counts the lines of piece i that mean nothing to the integration, unless it understands a step there.
-func (s *Stream) strangeLines(blobs *gitrepo.Blobs, integration *agent.Integration, i int) (count int, understood bool) {
-	reader := s.readerBefore(i)
+// strangeLines counts the lines that mean nothing to the integration, unless it understands a step there.
+func (p Passage) strangeLines(blobs *gitrepo.Blobs) (count int, understood bool) {
+	reader := p.stream.readerBefore(p.index)
 	isStep := func(e agent.Entry) bool {
 		return e.Kind == agent.Prompt || e.Kind == agent.Answer || e.Kind == agent.Call
 	}
-	for line := range transcript.Lines(s.reader(blobs, s.pieces[i:i+1]), 0) {
-		entries := reader.ReadAll(integration, string(line.Text))
+	for line := range transcript.Lines(p.stream.reader(blobs, p.stream.pieces[p.index:p.index+1]), 0) {
+		entries := reader.ReadAll(p.integration, string(line.Text))
 		if slices.ContainsFunc(entries, isStep) {
 			return 0, true
 		}
-		if len(entries) == 0 && !isKnown(integration, gjson.ParseBytes(line.Text)) {
+		if len(entries) == 0 && !isKnown(p.integration, gjson.ParseBytes(line.Text)) {
 			count++
 		}
 	}

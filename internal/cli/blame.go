@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
-	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -31,32 +30,12 @@ func blameCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		done := showTracing(history)
 		blamed, err := history.Blame(file, *ranges...)
-		done()
 		if err != nil {
 			return err
 		}
 		return c.report(blamed, func() { c.printBlame(blamed.Lines) })
 	})
-}
-
-// showTracing shows progress once tracing has taken a second. It returns a function that clears it.
-func showTracing(history *query.Reader) (done func()) {
-	start := time.Now()
-	show := progress()
-	shown := false
-	history.Progress = func(read, total int) {
-		if read < total && time.Since(start) > time.Second {
-			shown = true
-			show("reading commits", read, total)
-		}
-	}
-	return func() {
-		if shown {
-			show("", 0, 0)
-		}
-	}
 }
 
 // inWorktree returns git's name for a path that the user gave.

@@ -51,13 +51,8 @@ func (c *call) showConversations(history *query.Reader, commits []query.Commit, 
 		limits = query.Limits{}
 	}
 	whole := joined(commits)
-	all := query.Shown{Commit: whole.Hash, Subject: whole.Subject, Checkpoints: []query.Conversation{}}
-	var failures error
-	for _, commit := range commits {
-		shown, err := history.Conversations(commit, limits)
-		failures = errors.Join(failures, err)
-		all.Checkpoints = append(all.Checkpoints, shown.Checkpoints...)
-	}
+	conversations, failures := history.Conversations(commits, limits)
+	all := query.Shown{Commit: whole.Hash, Subject: whole.Subject, Checkpoints: conversations}
 	err := c.report(all, func() { c.printShown(all, full) })
 	return errors.Join(advised(failures), err)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"onrecord/internal/derived"
 	"onrecord/internal/gitrepo"
 	"onrecord/internal/journal"
 	"onrecord/internal/query"
@@ -50,8 +51,9 @@ func Run(args []string) int {
 // call is one run of a command.
 type call struct {
 	*ui.Output
-	args []string
-	json bool
+	args  []string
+	json  bool
+	cache *derived.Cache // nil unless history is read
 }
 
 // define gives cmd its work and the --json flag.
@@ -59,6 +61,7 @@ func define(cmd *cobra.Command, work func(*call) error) *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print the result as JSON")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		c := &call{Output: ui.Stdout(), args: args, json: *asJSON}
+		ui.StartProgress()
 		err := errors.Join(work(c), c.Close())
 		if _, usage := errors.AsType[usageError](err); usage || err == nil {
 			return err
@@ -90,8 +93,14 @@ func catchUp(repo *gitrepo.Repo) {
 }
 
 // openHistory returns a reader that the caller has to close.
-func openHistory(ctx context.Context, repo *gitrepo.Repo) *query.Reader {
+func (c *call) openHistory(ctx context.Context, repo *gitrepo.Repo) *query.Reader {
+	if repo.Partial() { // git may download
+		ui.ProgressAtOnce("reading history")
+	}
+	c.cache = derived.Open(repo.State())
 	history := query.Open(ctx, repo)
+	history.Cache = c.cache
+	history.Progress = ui.Progress
 	window := settings.Load(repo).LiveWindow
 	history.Live = func(key string) bool { return session.Live(repo, key, window) }
 	return history
@@ -105,7 +114,7 @@ func reading(cmd *cobra.Command, work func(*call, *gitrepo.Repo, *query.Reader) 
 			pager, _ := repo.Git("var", "GIT_PAGER")
 			c.Page(strings.TrimSpace(pager))
 		}
-		history := openHistory(cmd.Context(), repo)
+		history := c.openHistory(cmd.Context(), repo)
 		defer history.Close()
 		return work(c, repo, history)
 	})
@@ -113,6 +122,7 @@ func reading(cmd *cobra.Command, work func(*call, *gitrepo.Repo, *query.Reader) 
 
 // report prints result as JSON if that was asked for, and otherwise calls text.
 func (c *call) report(result any, text func()) error {
+	c.cache.Save() // now, since a closed pipe ends the command
 	if c.json {
 		return c.JSON(result)
 	}

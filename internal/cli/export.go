@@ -23,9 +23,7 @@ func exportGitAICommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	return reading(cmd, func(c *call, repo *gitrepo.Repo, history *query.Reader) error {
-		done := showTracing(history)
 		drafts, err := history.GitAIDrafts(query.Range{Revisions: c.arg("")})
-		done()
 		if err != nil {
 			return err
 		}

@@ -27,6 +27,7 @@ func forgetCommand() *cobra.Command {
 			return err
 		}
 		refs, err := session.Forget(repo, s)
+		err = errors.Join(err, repo.State().Derived().Remove(s.Key()))
 		if err != nil {
 			return errors.Join(err, errors.New("run this again to finish"))
 		}

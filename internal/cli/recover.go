@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +30,7 @@ func recoverCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("scan", "dismiss")
 	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) (err error) {
 		o.Session = c.arg("")
-		o.Progress = progress()
+		o.Progress = ui.Progress
 		var result *recovery.Result
 		switch r := recorder(repo); {
 		case *dismiss:
@@ -50,22 +48,6 @@ func recoverCommand() *cobra.Command {
 		}
 		return errFound
 	})
-}
-
-// progress returns a function that keeps one line of a terminal up to date, and clears it when a step is done.
-func progress() func(step string, done, total int) {
-	terminal := ui.IsTerminal(os.Stderr)
-	var shown time.Time
-	return func(step string, done, total int) {
-		switch {
-		case !terminal:
-		case done == total:
-			fmt.Fprint(os.Stderr, "\r\x1b[K")
-		case time.Since(shown) > 100*time.Millisecond:
-			shown = time.Now()
-			fmt.Fprintf(os.Stderr, "\r%s: %d/%d\x1b[K", step, done, total)
-		}
-	}
 }
 
 func (c *call) printSaved(s *recovery.Saved, dryRun bool) {

@@ -25,9 +25,7 @@ func reportCommand() *cobra.Command {
 	}
 	html := cmd.Flags().String("html", "", "write a page with the diff and the conversations to `FILE`")
 	return reading(cmd, func(c *call, _ *gitrepo.Repo, history *query.Reader) error {
-		done := showTracing(history)
 		review, err := history.Review(c.arg(""))
-		done()
 		switch {
 		case errors.Is(err, query.ErrNoDefaultBranch):
 			return fmt.Errorf("%w; fetch it, or name a range, as in 'onrecord report main..HEAD'", err)
@@ -42,10 +40,7 @@ func reportCommand() *cobra.Command {
 			}
 			return c.report(review, func() { c.Printf("Wrote %s\n", *html) })
 		}
-		if c.json {
-			return c.JSON(review)
-		}
-		return c.Raw(report.Markdown(review))
+		return c.report(review, func() { _ = c.Raw(report.Markdown(review)) }) // Close reports a failed write
 	})
 }
 

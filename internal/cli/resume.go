@@ -30,7 +30,7 @@ func resumeCommand() *cobra.Command {
 			return usagef("unknown agent %q; choose from %s", *name, strings.Join(names, ", "))
 		}
 		catchUp(repo)
-		history := openHistory(cmd.Context(), repo)
+		history := c.openHistory(cmd.Context(), repo)
 		defer history.Close()
 		result, err := resumeIn(to, repo, history, c.args[0])
 		if err != nil {

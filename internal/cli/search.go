@@ -3,11 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -64,27 +61,8 @@ func completeSearch(search *query.Search, args []string, dash int) (err error) {
 		}
 	}
 	search.Texts = slices.DeleteFunc(search.Texts, func(text string) bool { return text == "" })
-	if ui.IsTerminal(os.Stderr) {
-		search.Progress = searchProgress(os.Stderr, time.Now)
-	}
 	search.Dir, err = os.Getwd()
 	return err
-}
-
-// searchProgress keeps one line up to date once a search has taken a second, and clears it at the end.
-func searchProgress(terminal io.Writer, now func() time.Time) func(done, total int) {
-	next := now().Add(time.Second)
-	shown := ""
-	return func(done, total int) {
-		switch {
-		case done == total && shown != "":
-			_, _ = fmt.Fprintf(terminal, "\r%*s\r", len(shown), "")
-		case done < total && !now().Before(next):
-			next = now().Add(time.Second / 10)
-			shown = fmt.Sprintf("searched %d of %d commits", done, total)
-			_, _ = fmt.Fprintf(terminal, "\r%s", shown)
-		}
-	}
 }
 
 // excerptWidth is where an excerpt is cut if the output is no terminal.

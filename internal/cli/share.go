@@ -45,6 +45,7 @@ func pushCommand() *cobra.Command {
 		if !options.DryRun {
 			lateErr = r.CatchUp()
 		}
+		ui.ProgressAtOnce("sending checkpoints")
 		pushed, err := share.Remote{Repo: repo, Name: remote}.Push(options)
 		if err != nil {
 			return err
@@ -92,6 +93,7 @@ func fetchCommand() *cobra.Command {
 	}
 	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) error {
 		remote := c.arg(cmp.Or(recorder(repo).Settings.PushRemote, "origin"))
+		ui.ProgressAtOnce("fetching checkpoints")
 		fetched, err := share.Remote{Repo: repo, Name: remote}.Fetch()
 		if err != nil {
 			return err

@@ -45,9 +45,7 @@ func statsCommand() *cobra.Command {
 	}
 	return reading(cmd, func(c *call, _ *gitrepo.Repo, history *query.Reader) error {
 		q.Dir, _ = os.Getwd() // if it fails, git starts where we are
-		done := showTracing(history)
 		stats, err := history.Stats(q)
-		done()
 		if err != nil {
 			return err
 		}

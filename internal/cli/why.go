@@ -28,9 +28,7 @@ func whyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		done := showTracing(history)
 		why, err := history.Why(file, from, to)
-		done()
 		if err != nil && reconcile.Exists(given) && !repo.Tracks(file) {
 			why = query.Why{File: file, Reasons: []query.Reason{}}
 		} else if err != nil {

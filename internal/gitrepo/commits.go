@@ -52,6 +52,11 @@ func (r *Repo) Commits(revisions []string, options ...string) ([]Commit, error) 
 	return parseCommits(out), err
 }
 
+// AllWork returns git's --all, without the refs that programs keep for themselves.
+func AllWork() []string {
+	return []string{"--exclude=refs/onrecord/*", "--exclude=refs/notes/*", "--exclude=refs/jj/*", "--exclude=refs/stash", "--all"}
+}
+
 func parseCommits(out string) (commits []Commit) {
 	for text := range strings.SplitSeq(out, "\x00\n") {
 		lines := strings.SplitN(text, "\n", 6) // git's own header, then the format
@@ -109,7 +114,9 @@ func (r *Repo) NearestBranches(commits []string) (map[string]string, error) {
 func IsHash(text string) bool { return (len(text) == 40 || len(text) == 64) && IsHex(text) }
 
 // IsHex reports whether text has only lower-case hexadecimal digits.
-func IsHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }
+func IsHex(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return (c < '0' || c > '9') && (c < 'a' || c > 'f') })
+}
 
 // present turns git's all-zero name into the empty string.
 func present(hash string) string {

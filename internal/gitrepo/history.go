@@ -38,29 +38,49 @@ func (r *Repo) Compare(commits []Commit, how Comparing, visit func(i int, byPare
 	cmd := r.downloading(ctx, how.args())
 	cmd.Stdin = comparisonLines(comparisons)
 
-	next, more := 0, true
+	diffs := make(chan []Patch, readAhead)
+	var err error
+	go func() {
+		err = sendDiffs(cmd, diffs)
+		close(diffs)
+	}()
+	next := 0
 	var byParent [][]Patch
-	handOver := func() {
-		if !more || len(byParent) < max(1, len(commits[next].Parents)) {
-			return
+	for patches := range diffs {
+		byParent = append(byParent, patches)
+		if len(byParent) < len(commits[next].Parents) {
+			continue
 		}
-		more = visit(next, byParent)
-		if !more {
+		if !visit(next, byParent) {
 			stop()
+			for range diffs { // until git has ended
+				continue
+			}
+			return nil
 		}
 		byParent = nil
 		next++
 	}
-	begin := func() {
-		handOver()
-		byParent = append(byParent, nil)
+	return err
+}
+
+// Git may be this many comparisons ahead, so that it works while they are visited.
+const readAhead = 32
+
+// sendDiffs sends the patches of each comparison that git finishes.
+func sendDiffs(cmd *exec.Cmd, diffs chan<- []Patch) error {
+	var patches []Patch
+	begun := false
+	flush := func() {
+		if begun {
+			diffs <- patches
+		}
+		patches = nil
+		begun = true
 	}
-	err := readCommits(cmd, begin, func(p Patch) { byParent[len(byParent)-1] = append(byParent[len(byParent)-1], p) })
-	if !more {
-		return nil
-	}
+	err := readCommits(cmd, flush, func(p Patch) { patches = append(patches, p) })
 	if err == nil {
-		handOver()
+		flush()
 	}
 	return err
 }

@@ -45,8 +45,8 @@ func (c Conversation) requests(index int, turns map[string]*Request, wrote map[S
 				turns[c.Session] = request
 			}
 		}
-		if turns[c.Session] == nil && step.Kind == agent.Call && c.promptBefore() != "" {
-			turns[c.Session] = &Request{Text: c.promptBefore(), Time: step.Time, Agent: c.Agent, Person: c.Person}
+		if turns[c.Session] == nil && step.Kind == agent.Call && c.Checkpoint.PromptBefore() != "" {
+			turns[c.Session] = &Request{Text: c.Checkpoint.PromptBefore(), Time: step.Time, Agent: c.Agent, Person: c.Person}
 			said = append(said, turns[c.Session])
 		}
 		if turn := turns[c.Session]; turn != nil {
@@ -54,16 +54,4 @@ func (c Conversation) requests(index int, turns map[string]*Request, wrote map[S
 		}
 	}
 	return said
-}
-
-// promptBefore returns the start of the prompt whose turn was under way when the checkpoint began.
-func (s Summary) promptBefore() string {
-	if !s.Readable() {
-		return ""
-	}
-	before, err := s.Checkpoint.Chain.Record(s.Checkpoint.Records[0].Number - 1)
-	if err != nil {
-		return ""
-	}
-	return before.LastPrompt
 }

@@ -3,7 +3,6 @@ package query
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"onrecord/internal/checkpoint"
@@ -34,7 +33,6 @@ func (c Commit) Readable() []Summary {
 // A Range chooses commits.
 type Range struct {
 	Revisions string // as git log takes them; empty stands for HEAD's history
-	Limit     int    // how many of the newest to read; 0 for all
 }
 
 // Commits returns the commits of a range, the newest first.
@@ -43,9 +41,6 @@ func (r *Reader) Commits(within Range) ([]Commit, error) {
 	if within.Revisions == "" {
 		within.Revisions = "HEAD"
 		options = append(options, "--ignore-missing") // there may be no commit yet
-	}
-	if within.Limit > 0 {
-		options = append(options, "--max-count="+strconv.Itoa(within.Limit))
 	}
 	commits, err := r.repo.Commits([]string{within.Revisions}, options...)
 	if err != nil {
@@ -83,11 +78,7 @@ func (r *Reader) Resolve(name string) (Commit, error) {
 
 // annotate looks up the checkpoints and open misses of commits, and keeps their order.
 func (r *Reader) annotate(commits []gitrepo.Commit) ([]Commit, error) {
-	pattern := checkpoint.LinkRefs
-	if len(commits) == 1 {
-		pattern += commits[0].Hash
-	}
-	links, err := checkpoint.ReadIndex(r.repo, pattern)
+	links, err := r.linksOf(commits)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +96,7 @@ func (r *Reader) annotate(commits []gitrepo.Commit) ([]Commit, error) {
 		own := slices.Clip(summaries[:len(ids[i])])
 		summaries = summaries[len(own):]
 		annotated[i] = Commit{
-			Hash: c.Hash, Subject: c.Subject(), Time: c.Time, Checkpoints: own, Missed: miss.Who(missed[c.Hash]),
+			Hash: c.Hash, Subject: c.Subject(), Time: printable(c.Time), Checkpoints: own, Missed: miss.Who(missed[c.Hash]),
 			message: c.Message, parent: c.Parent(), authorKey: c.Authorship(), suspects: missed[c.Hash],
 			authorName: c.AuthorName,
 		}
@@ -114,6 +105,21 @@ func (r *Reader) annotate(commits []gitrepo.Commit) ([]Commit, error) {
 		}
 	}
 	return annotated, nil
+}
+
+// linksOf returns an index that has at least the links of commits.
+func (r *Reader) linksOf(commits []gitrepo.Commit) (*checkpoint.Index, error) {
+	if r.links != nil {
+		return r.links, nil
+	}
+	if len(commits) == 1 {
+		return checkpoint.ReadIndex(r.repo, checkpoint.LinkRefs+commits[0].Hash)
+	}
+	links, err := checkpoint.ReadIndex(r.repo, checkpoint.LinkRefs)
+	if err == nil {
+		r.links = links
+	}
+	return links, err
 }
 
 // missed returns who is suspected of each open miss, by commit.

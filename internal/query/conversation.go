@@ -29,7 +29,6 @@ type Conversation struct {
 	Transcripts []Transcript `json:"transcripts,omitempty" jsonschema:"with --transcript"`
 
 	Earlier []EarlierSteps `json:"earlier,omitempty" jsonschema:"the steps of earlier checkpoints that wrote some of the commit's lines"`
-	Omitted int            `json:"omitted,omitempty" jsonschema:"how many entries a limit left out, at the end"`
 	Unread  bool           `json:"unread,omitempty" jsonschema:"the transcript has content, and none of it is understood"`
 }
 
@@ -39,8 +38,8 @@ type EarlierSteps struct {
 	Steps      []Step `json:"entries"`
 }
 
-// Conversation returns the steps that led to a checkpoint's commit, and the rest of that turn. One that is not recorded has none.
-func (r *Reader) Conversation(summary Summary, limits Limits) (Conversation, error) {
+// conversation returns the steps that led to a checkpoint's commit, and the rest of that turn. One that is not recorded has none.
+func (r *Reader) conversation(summary Summary, limits Limits) (Conversation, error) {
 	conversation := Conversation{Summary: summary}
 	if !summary.Readable() {
 		return conversation, nil
@@ -57,25 +56,52 @@ func (r *Reader) Conversation(summary Summary, limits Limits) (Conversation, err
 	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind != agent.Marker }) {
 		conversation.Unread = k.Unread(r.blobs)
 	}
-	conversation.Steps, conversation.Omitted = limits.apply(withCommit(steps, k.Own.Time))
+	conversation.Steps = withCommit(steps, k.Own.Time)
+	limits.apply(conversation.Steps)
 	return conversation, nil
 }
 
-// Conversations returns a commit with the conversation of each checkpoint. With an error it still has all that could be read.
-func (r *Reader) Conversations(commit Commit, limits Limits) (Shown, error) {
-	var lines []writtenLine
-	err := r.eachAgentsLines(r.carriers(commit), func(_ Commit, found []writtenLine) { lines = found })
-	shown, readErr := show(commit, func(summary Summary) (Conversation, error) {
-		if summary.lacksHeadline() {
-			summary.Headline = cmp.Or(commonestPrompt(lines, summary.ID), summary.Headline)
-		}
-		conversation, err := r.Conversation(summary, limits)
-		if err == nil && summary.Readable() && summary.Checkpoint.Own.From > 1 {
-			conversation.Earlier, err = r.earlierSteps(summary.ID, lines, limits)
-		}
-		return conversation, err
+// Conversations returns the conversation of each of the commits' checkpoints. With an error it still has all that could be read.
+func (r *Reader) Conversations(commits []Commit, limits Limits) ([]Conversation, error) {
+	var carriers []Commit
+	for _, commit := range commits {
+		carriers = append(carriers, r.carriers(commit)...)
+	}
+	lines := map[string][]writtenLine{} // by commit
+	failures := r.eachAgentsLines(carriers, func(carrier Commit, found []writtenLine) {
+		lines[carrier.Hash] = found
+		lines[""] = found // for a checkpoint that was named by its id
 	})
-	return shown, errors.Join(err, readErr)
+	all := []Conversation{}
+	for i, commit := range commits {
+		shown, err := show(commit, func(summary Summary) (Conversation, error) {
+			return r.withEarlier(summary, lines[commit.Hash], limits)
+		})
+		all = append(all, shown.Checkpoints...)
+		failures = errors.Join(failures, err)
+		r.Progress("reading conversations", i+1, len(commits))
+	}
+	return all, failures
+}
+
+// withEarlier returns a checkpoint's conversation, and what its commit's lines add to that.
+func (r *Reader) withEarlier(summary Summary, lines []writtenLine, limits Limits) (Conversation, error) {
+	if !summary.Readable() {
+		return Conversation{Summary: summary}, nil
+	}
+	if summary.lacksHeadline() {
+		summary.Headline = cmp.Or(commonestPrompt(lines, summary.ID), summary.Headline)
+	}
+	shared, err := r.remembered(summary.Checkpoint.ID, summary.Checkpoint, limits)
+	if err != nil {
+		return Conversation{Summary: summary}, err
+	}
+	conversation := *shared
+	conversation.Summary = summary
+	if summary.Checkpoint.Own.From > 1 {
+		conversation.Earlier, err = r.earlierSteps(summary.ID, lines, limits)
+	}
+	return conversation, err
 }
 
 // carriers returns the commit itself or, for one checkpoint that was named by its id, the newest commit with its trailer.

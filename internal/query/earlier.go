@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"onrecord/internal/attribution"
+	"onrecord/internal/derived"
+	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
 )
 
@@ -28,6 +30,7 @@ func (r *Reader) eachAgentsLines(commits []Commit, use func(Commit, []writtenLin
 		c := t.newChange(compared[i], byParent)
 		t.findWriters(c, c.files)
 		use(commits[i], c.agentsLines())
+		t.Progress("reading commits", i+1, len(commits))
 		return true
 	}))
 	return t.failure()
@@ -44,21 +47,48 @@ func (c *change) agentsLines() (lines []writtenLine) {
 	return lines
 }
 
-// FindHeadlines works out from their transcripts the headlines of those checkpoints whose records carry none.
-func (r *Reader) FindHeadlines(commits []Commit) error {
+// findHeadlines works out from their transcripts the headlines of those checkpoints whose records carry none.
+func (r *Reader) findHeadlines(commits []Commit) error {
 	if r.isPartial() {
 		return nil
 	}
-	wanted := slices.DeleteFunc(slices.Clone(commits), func(c Commit) bool {
-		return c.Hash == "" || !slices.ContainsFunc(c.Checkpoints, Summary.lacksHeadline)
-	})
+	var wanted []Commit
+	for _, commit := range commits {
+		if !r.recallHeadlines(commit) {
+			wanted = append(wanted, commit)
+		}
+	}
 	return r.eachAgentsLines(wanted, func(commit Commit, lines []writtenLine) {
 		for i, summary := range commit.Checkpoints {
 			if summary.lacksHeadline() {
-				commit.Checkpoints[i].Headline = cmp.Or(commonestPrompt(lines, summary.ID), summary.Headline)
+				headline := commonestPrompt(lines, summary.ID)
+				commit.Checkpoints[i].Headline = cmp.Or(headline, summary.Headline)
+				r.Cache.Keep(summary.Checkpoint.ID.Session(), headlineKey(commit, summary), headline)
 			}
 		}
 	})
+}
+
+// recallHeadlines fills in the headlines that the cache has, and reports whether none is lacking then.
+func (r *Reader) recallHeadlines(commit Commit) (complete bool) {
+	complete = true
+	for i, summary := range commit.Checkpoints {
+		if summary.lacksHeadline() {
+			headline, found := derived.Find[string](r.Cache, summary.Checkpoint.ID.Session(), headlineKey(commit, summary))
+			commit.Checkpoints[i].Headline = cmp.Or(headline, summary.Headline)
+			complete = complete && found
+		}
+	}
+	return complete
+}
+
+// headlineKey names all of the commit's checkpoints, since a line is only one's.
+func headlineKey(commit Commit, summary Summary) string {
+	inputs := []string{commit.Hash, summary.ID}
+	for _, other := range commit.Readable() {
+		inputs = append(inputs, other.ID, other.Checkpoint.Tip())
+	}
+	return "headline " + disk.Key(inputs...)
 }
 
 // lacksHeadline is false if there is only one prompt to choose from.

@@ -2,11 +2,15 @@ package query
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
 	"onrecord/internal/attribution"
 	"onrecord/internal/checkpoint"
+	"onrecord/internal/derived"
+	"onrecord/internal/disk"
 	"onrecord/internal/gitai"
 	"onrecord/internal/gitrepo"
 )
@@ -131,22 +135,54 @@ func (t *tracer) accounts(c *change, changes attribution.Commit) (accounts []acc
 	return accounts, complete
 }
 
-// describe reads the commit's other paths, and its files as they were, only if a transcript has to be replayed on them.
+// describe returns what a checkpoint says of a commit's lines: what hooks observed and, where none watched,
+// what its transcript shows.
 func (t *tracer) describe(k *checkpoint.Checkpoint, c *change, changes attribution.Commit) ([]*attribution.Description, error) {
-	if observed, err := k.Observed(t.blobs); err == nil && observed != nil && !observed.Unwatched {
-		return []*attribution.Description{observed}, nil
+	var descriptions []*attribution.Description
+	observed, err := k.Observed(t.blobs)
+	if err != nil {
+		return nil, err
 	}
+	if observed != nil {
+		descriptions = append(descriptions, observed)
+	}
+	if observed != nil && !observed.Unwatched {
+		return descriptions, nil
+	}
+	replayed, err := t.replay(k, c, changes)
+	if err != nil {
+		return descriptions, err
+	}
+	return append(descriptions, replayed), nil
+}
+
+// replay applies a checkpoint's transcript to the commit's files as they were before it.
+func (t *tracer) replay(k *checkpoint.Checkpoint, c *change, changes attribution.Commit) (*attribution.Description, error) {
 	if c.partial {
 		t.readNames(c.Commit)
 		changes.Others = t.others(c)
 	}
+	inputs := append([]string{k.ID.String(), k.Tip(), c.Hash}, changes.Others...)
 	for _, diff := range changes.Diffs {
-		if diff.Old != "" && !diff.Opaque {
-			text, _ := t.blobs.Read(diff.Old, gitrepo.MaxText) // without it, edits are matched by their own text
-			diff.SetTextBefore(string(text))
-		}
+		inputs = append(inputs, fmt.Sprint(diff.Change, diff.Opaque))
 	}
-	return k.Describe(t.blobs, changes)
+	encoded, err := derived.Remember(t.Cache, k.ID.Session(), "lines "+disk.Key(inputs...), func() (json.RawMessage, error) {
+		for _, diff := range changes.Diffs {
+			if diff.Old != "" && !diff.Opaque {
+				text, _ := t.blobs.Read(diff.Old, gitrepo.MaxText) // without it, edits are matched by their own text
+				diff.SetTextBefore(string(text))
+			}
+		}
+		description, err := t.replayer.Describe(k, changes)
+		if err != nil {
+			return nil, err
+		}
+		return disk.Encode(description)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return attribution.Decode(encoded)
 }
 
 // applyNote gives lines the writers that git-ai names. Where an agent had a part, it says nothing of those that it leaves out.

@@ -37,9 +37,8 @@ type originKey struct {
 	limits     Limits
 }
 
-// Origin joins the writer of a line in file to its step. It reads each conversation once, and ignores limits.Steps.
+// Origin joins the writer of a line in file to its step. It reads each conversation once.
 func (r *Reader) Origin(w Writer, file string, limits Limits) (Origin, error) {
-	limits.Steps = 0
 	id, ok := checkpoint.ParseID(w.Checkpoint)
 	if !ok {
 		return Origin{}, nil
@@ -76,7 +75,7 @@ func (r *Reader) remembered(id checkpoint.ID, k *checkpoint.Checkpoint, limits L
 		}
 		summary = summaries[0]
 	}
-	conversation, err := r.Conversation(summary, limits)
+	conversation, err := r.conversation(summary, limits)
 	if err != nil {
 		return nil, err
 	}

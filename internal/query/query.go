@@ -8,6 +8,8 @@ import (
 	"context"
 	"sync"
 
+	"onrecord/internal/checkpoint"
+	"onrecord/internal/derived"
 	"onrecord/internal/gitrepo"
 )
 
@@ -16,8 +18,10 @@ import (
 type Reader struct {
 	// Live reports whether the session with that key may still write its transcript. If it is nil, none may.
 	Live func(key string) bool
-	// Progress, if set, is told how many commits have been read while lines are traced. A question may take several rounds.
-	Progress func(done, total int)
+	// Progress is told how far a step of a question has come. A step may come round again.
+	Progress func(step string, done, total int)
+	// Cache, if set, is given what had to be worked out from transcripts. It is the caller's to save.
+	Cache *derived.Cache
 
 	ctx   context.Context
 	repo  *gitrepo.Repo
@@ -26,8 +30,11 @@ type Reader struct {
 	isPartial func() bool
 	folders   func() string // HEAD's, each ended by a NUL
 
-	starts  map[string]string           // where sessions began, by chain
-	origins map[originKey]*Conversation // those that Origin has read
+	replayer *checkpoint.Replayer
+	links    *checkpoint.Index           // of all commits, once those have been listed
+	chains   map[string]storedChain      // those that have been looked up, by name
+	starts   map[string]string           // where sessions began, by chain
+	origins  map[originKey]*Conversation // those that Origin has read
 }
 
 // Open returns a reader that works until ctx is done. The caller has to close it.
@@ -37,8 +44,11 @@ func Open(ctx context.Context, repo *gitrepo.Repo) *Reader {
 		names, _ := repo.Git("ls-tree", "-drz", "--name-only", "--full-tree", "HEAD")
 		return names
 	})
+	blobs := repo.Blobs()
 	return &Reader{
-		ctx: ctx, repo: repo, blobs: repo.Blobs(), isPartial: sync.OnceValue(repo.Partial), folders: folders,
+		Progress: func(string, int, int) {},
+		ctx:      ctx, repo: repo, blobs: blobs, isPartial: sync.OnceValue(repo.Partial), folders: folders,
+		replayer: &checkpoint.Replayer{Blobs: blobs}, chains: map[string]storedChain{},
 		starts: map[string]string{}, origins: map[originKey]*Conversation{},
 	}
 }

@@ -104,7 +104,8 @@ func (r *Reader) addPeople(commits []ReviewCommit) error {
 // addConversations reads the checkpoints of the review's commits, and joins each of the agents' lines to its step.
 func (r *Reader) addConversations(v *Review) {
 	read := map[string]*Conversation{}
-	for _, commit := range v.Commits {
+	for i, commit := range v.Commits {
+		r.Progress("reading conversations", i, len(v.Commits))
 		for _, summary := range commit.Readable() {
 			conversation, err := r.remembered(summary.Checkpoint.ID, summary.Checkpoint, stepLimits)
 			if err != nil {

@@ -25,8 +25,6 @@ type Search struct {
 	Dir       string
 
 	Texts []string // that a commit's conversations and message have between them: every one, in any case
-	// Progress, if set, is told each time that a commit has been searched for Texts.
-	Progress func(done, total int)
 }
 
 // Listing is the result of a search.
@@ -65,7 +63,7 @@ func (r *Reader) Search(search Search) (Listing, error) {
 	for _, commit := range listing.Commits {
 		found = append(found, commit.Commit)
 	}
-	err = r.FindHeadlines(found)
+	err = r.findHeadlines(found)
 	if search.All {
 		err = errors.Join(err, r.addBranches(listing.Commits))
 	}
@@ -83,8 +81,7 @@ func newFound(commit Commit, matches []Match) Found {
 func (r *Reader) filtered(search Search) ([]Commit, error) {
 	args := []string{"rev-list"}
 	if search.All {
-		args = append(args, "--exclude=refs/onrecord/*", "--exclude=refs/notes/*", "--exclude=refs/jj/*", "--exclude=refs/stash",
-			"--all")
+		args = append(args, gitrepo.AllWork()...)
 	}
 	if search.Since != "" {
 		age, err := r.maxAge(search.Since)
@@ -169,9 +166,7 @@ func (r *Reader) hunt(search Search, commits []Commit) []*hunt {
 	}
 	for done := range total {
 		<-finished
-		if search.Progress != nil {
-			search.Progress(done+1, total)
-		}
+		r.Progress("searching commits", done+1, total)
 	}
 	readers.Wait()
 	return hunts

@@ -23,10 +23,11 @@ func (r *Reader) OfSession(key string) ([]Summary, error) {
 	}
 	summaries := []Summary{}
 	for _, name := range names {
+		r.chains[name] = storedChain{Chain: chains[name]}
 		for n := 1; n <= chains[name].Len(); n++ {
 			record, err := chains[name].Record(n)
 			if err != nil || record.Extends == 0 {
-				summaries = append(summaries, r.summarise(checkpoint.ID{Chain: name, Number: n}, chains[name], false))
+				summaries = append(summaries, r.summarise(checkpoint.ID{Chain: name, Number: n}, r.chains[name]))
 			}
 		}
 	}
@@ -102,7 +103,7 @@ func footprintsOf(index *checkpoint.Index, commits []gitrepo.Commit, heads []che
 			idsBySession[id.Session()] = append(idsBySession[id.Session()], id.String())
 		}
 		for key, ids := range idsBySession {
-			linked := SessionCommit{Hash: commit.Hash, Subject: commit.Subject(), Time: commit.Time, Checkpoints: ids}
+			linked := SessionCommit{Hash: commit.Hash, Subject: commit.Subject(), Time: printable(commit.Time), Checkpoints: ids}
 			footprints[key] = Footprint{Person: commit.AuthorName, Commits: append(footprints[key].Commits, linked)}
 		}
 	}

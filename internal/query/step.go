@@ -1,7 +1,6 @@
 package query
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -52,18 +51,13 @@ func (s Step) StartsTurn() bool { return s.FromPerson() && s.Via == "" }
 
 // Limits bound the size of a conversation. Zero stands for no bound.
 type Limits struct {
-	Steps  int
 	Text   int // characters at the start of a step's text
 	Output int // characters at the end of its output
 	Diff   int // characters at the start of each of its diffs
 }
 
 // apply cuts the steps in place. What it keeps is copied, so that it does not hold the rest in memory.
-func (l Limits) apply(steps []Step) (kept []Step, omitted int) {
-	if l.Steps > 0 && len(steps) > l.Steps {
-		omitted = len(steps) - l.Steps
-		steps = slices.Clone(steps[:l.Steps])
-	}
+func (l Limits) apply(steps []Step) {
 	for i := range steps {
 		step := &steps[i]
 		step.Tool = strings.Clone(step.Tool)
@@ -75,7 +69,6 @@ func (l Limits) apply(steps []Step) (kept []Step, omitted int) {
 			edit.Diff, edit.Cut = limit(edit.Diff, l.Diff, start)
 		}
 	}
-	return steps, omitted
 }
 
 func limit(text string, n int, keep func(string, int) string) (kept string, cut bool) {

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -62,40 +63,61 @@ func (s Summary) precedes(other Summary) bool {
 // Listing a few refs by name beats listing them all.
 const fewRefs = 16
 
-// summaries looks up checkpoints by id, and keeps their order.
-func (r *Reader) summaries(ids ...checkpoint.ID) ([]Summary, error) {
-	summaries := make([]Summary, len(ids))
-	if len(ids) == 0 {
-		return summaries, nil
-	}
-	var names, patterns []string
+// A storedChain is what this clone has of a chain.
+type storedChain struct {
+	*checkpoint.Chain // nil if it has no ref
+	forgotten         bool
+}
+
+// lookUp reads the chains of ids, where that has not been done yet.
+func (r *Reader) lookUp(ids []checkpoint.ID) error {
+	wanted := map[string]bool{}
+	var patterns []string
 	for _, id := range ids {
-		names = append(names, id.Chain)
-		patterns = append(patterns, checkpoint.SessionRefs+id.Chain, checkpoint.ForgottenRefs+id.Chain)
+		if _, known := r.chains[id.Chain]; !known && !wanted[id.Chain] {
+			wanted[id.Chain] = true
+			patterns = append(patterns, checkpoint.SessionRefs+id.Chain, checkpoint.ForgottenRefs+id.Chain)
+		}
+	}
+	if patterns == nil {
+		return nil
 	}
 	if len(patterns) > fewRefs {
 		patterns = []string{checkpoint.SessionRefs, checkpoint.ForgottenRefs}
 	}
 	index, err := checkpoint.ReadIndex(r.repo, patterns...)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	chains, err := index.Chains(names...)
+	chains, err := index.Chains(slices.Collect(maps.Keys(wanted))...)
 	if err != nil {
+		return err
+	}
+	for name := range wanted {
+		r.chains[name] = storedChain{chains[name], index.Forgotten[name]}
+	}
+	return nil
+}
+
+// summaries looks up checkpoints by id, and keeps their order.
+func (r *Reader) summaries(ids ...checkpoint.ID) ([]Summary, error) {
+	if err := r.lookUp(ids); err != nil {
 		return nil, err
 	}
+	summaries := make([]Summary, len(ids))
 	for i, id := range ids {
-		summaries[i] = r.summarise(id, chains[id.Chain], index.Forgotten[id.Chain])
+		summaries[i] = r.summarise(id, r.chains[id.Chain])
+		r.Progress("reading checkpoints", i+1, len(ids))
 	}
 	return summaries, r.ctx.Err()
 }
 
-// summarise describes one checkpoint of a chain, which is nil if this clone lacks it.
-func (r *Reader) summarise(id checkpoint.ID, chain *checkpoint.Chain, forgotten bool) Summary {
+// summarise describes one checkpoint of a chain.
+func (r *Reader) summarise(id checkpoint.ID, chain storedChain) Summary {
 	switch {
-	case id.Number > chain.Len() && forgotten:
+	case id.Number > chain.Len() && chain.forgotten:
 		return Summary{ID: id.String(), State: Forgotten, Problem: "its session was forgotten"}
-	case chain.Len() == 0 && (chain != nil || r.repo.RefIsBlank(checkpoint.SessionRefs+id.Chain)):
+	case chain.Len() == 0 && (chain.Chain != nil || r.repo.RefIsBlank(checkpoint.SessionRefs+id.Chain)):
 		return Summary{ID: id.String(), State: Damaged, Problem: "its ref, " + checkpoint.SessionRefs + id.Chain + ", is broken"}
 	case id.Number > chain.Len():
 		return Summary{ID: id.String(), State: Absent, Problem: "it is not in this clone"}
@@ -113,11 +135,11 @@ func (r *Reader) summarise(id checkpoint.ID, chain *checkpoint.Chain, forgotten 
 
 func (r *Reader) summaryOf(k *checkpoint.Checkpoint) Summary {
 	if k.Outdated() && !r.isPartial() {
-		k.Restate(r.blobs)
+		k.Restate(r.blobs, r.Cache)
 	}
 	return Summary{
 		ID: k.ID.String(), State: Recorded, Agent: k.Own.Agent, Session: k.Own.Session, Model: k.Last().Model, Person: k.Person(),
-		Time: k.Own.Time, Prompt: k.Prompt(), Tokens: k.Tokens(), Files: k.Own.Files, Checkpoint: k,
+		Time: printable(k.Own.Time), Prompt: k.Prompt(), Tokens: k.Tokens(), Files: k.Own.Files, Checkpoint: k,
 		Headline: cmp.Or(k.Own.Headline, k.Last().LastPrompt),
 	}
 }

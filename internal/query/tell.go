@@ -31,6 +31,7 @@ type pendingCall struct {
 func tell(entries []agent.Entry, harmless []string, places places) []Step {
 	t := teller{harmless: harmless, places: places, calls: map[string]pendingCall{}, early: map[string]agent.Entry{}}
 	for _, e := range entries {
+		e.Time = printable(e.Time)
 		switch e.Kind {
 		case agent.Prompt, agent.Remark:
 			t.addSaid(e)
@@ -48,6 +49,14 @@ func tell(entries []agent.Entry, harmless []string, places places) []Step {
 		t.finish(&t.steps[i])
 	}
 	return slices.DeleteFunc(t.steps, func(s Step) bool { return s.Via == agent.Withdrawn })
+}
+
+// printable returns the zero time for one that JSON cannot hold, which would keep a whole result from being printed.
+func printable(t time.Time) time.Time {
+	if _, err := t.MarshalText(); err != nil {
+		return time.Time{}
+	}
+	return t
 }
 
 func stepOf(e agent.Entry) Step {
@@ -156,7 +165,7 @@ func withCommit(steps []Step, made time.Time) []Step {
 	if len(steps) == 0 {
 		return nil
 	}
-	return slices.Insert(steps, stepsBefore(steps, made), Step{Kind: agent.Marker, Mark: agent.Commit, Time: made})
+	return slices.Insert(steps, stepsBefore(steps, made), Step{Kind: agent.Marker, Mark: agent.Commit, Time: printable(made)})
 }
 
 // stepsBefore counts the steps up to the command that made the commit, or else up to its time.

@@ -40,12 +40,6 @@ func (r *Reader) newTracer() *tracer {
 	}
 }
 
-func (t *tracer) progress(done, total int) {
-	if t.Progress != nil {
-		t.Progress(done, total)
-	}
-}
-
 func (t *tracer) fail(err error) { t.err = cmp.Or(t.err, err) }
 
 func (t *tracer) failure() error { return cmp.Or(t.ctx.Err(), t.err) }

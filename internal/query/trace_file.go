@@ -43,7 +43,7 @@ func (t *tracer) traceFile(tip, path string) {
 	t.fail(t.repo.Compare(commits, how, func(i int, byParent [][]gitrepo.Patch) bool {
 		doubts = append(doubts, t.stepInFile(t.newChange(commits[i], byParent), path)...)
 		t.skipAhead(commits[i], earlier[commits[i].Hash], path)
-		t.progress(i+1, len(commits))
+		t.Progress("reading commits", i+1, len(commits))
 		return t.err == nil && t.anyWaiting(path)
 	}))
 	t.resolve(doubts)
@@ -176,7 +176,8 @@ func (t *tracer) resolve(doubts []doubt) {
 			return !slices.ContainsFunc(names, func(p gitrepo.Patch) bool { return mayMove(p, d.file.Patch, len(names)) })
 		})
 	}
-	t.fail(t.repo.Compare(doubted(searched), gitrepo.Comparing{}, func(i int, byParent [][]gitrepo.Patch) bool {
+	how := gitrepo.Comparing{Paths: t.sourcePaths(searched)}
+	t.fail(t.repo.Compare(doubted(searched), how, func(i int, byParent [][]gitrepo.Patch) bool {
 		d := searched[i]
 		d.change.size = len(t.namesOf(d.change.Hash))
 		for _, patch := range byParent[0] {
@@ -190,6 +191,21 @@ func (t *tracer) resolve(doubts []doubt) {
 	for _, d := range doubts {
 		t.settle(d.change, d.file, d.spans)
 	}
+}
+
+// sourcePaths returns the files from which doubtful lines may have come, and those that a deleted one may have become.
+func (t *tracer) sourcePaths(doubts []doubt) (paths []string) {
+	for _, d := range doubts {
+		names := t.namesOf(d.change.Hash)
+		deletes := slices.ContainsFunc(names, func(p gitrepo.Patch) bool { return p.New == "" })
+		for _, p := range names {
+			if mayMove(p, d.file.Patch, len(names)) || deletes && (p.Old == "" || p.New == "") {
+				paths = append(paths, p.Path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func doubted(doubts []doubt) (commits []gitrepo.Commit) {

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"onrecord/internal/gitrepo"
 )
@@ -15,9 +14,6 @@ func (r *Reader) topological(within Range, options ...string) ([]gitrepo.Commit,
 	options = append(options, "--date-order")
 	if within.Revisions == "" {
 		options = append(options, "--ignore-missing") // there may be no commit yet
-	}
-	if within.Limit > 0 {
-		options = append(options, "--max-count="+strconv.Itoa(within.Limit))
 	}
 	return r.repo.Commits([]string{within.revisions()}, options...)
 }
@@ -41,7 +37,7 @@ func (t *tracer) traceRange(commits []gitrepo.Commit) {
 		c := t.newChange(commits[i], byParent)
 		c.merged = m.merged
 		t.step(c)
-		t.progress(i+1, len(commits))
+		t.Progress("reading commits", i+1, len(commits))
 		return t.err == nil && (t.visit != nil || len(t.waiting) > 0)
 	}))
 }

@@ -133,7 +133,7 @@ func limited(steps []Step, wanted func(Step) bool) (kept []Step) {
 			kept = append(kept, step)
 		}
 	}
-	kept, _ = whyLimits.apply(kept)
+	whyLimits.apply(kept)
 	return kept
 }
 

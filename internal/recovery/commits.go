@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"onrecord/internal/attribution"
-	"onrecord/internal/checkpoint"
 	"onrecord/internal/gitrepo"
 )
 
@@ -20,9 +19,8 @@ type graph struct {
 
 // readGraph lists the commits since a time that a ref leads to, or one of extra.
 func readGraph(repo *gitrepo.Repo, since time.Time, extra []string) (*graph, error) {
-	commits, err := repo.Commits(extra, "--ignore-missing", "--date-order", "--reverse",
-		fmt.Sprintf("--max-age=%d", max(0, since.Unix())),
-		"--exclude="+checkpoint.Refs+"*", "--exclude=refs/stash", "--exclude=refs/notes/*", "--exclude=refs/jj/*", "--all")
+	options := []string{"--ignore-missing", "--date-order", "--reverse", fmt.Sprintf("--max-age=%d", max(0, since.Unix()))}
+	commits, err := repo.Commits(extra, append(options, gitrepo.AllWork()...)...)
 	g := &graph{commits: commits, parents: make([][]int, len(commits)), places: map[string]int{}}
 	for at, commit := range commits {
 		g.places[commit.Hash] = at

@@ -56,7 +56,7 @@ func (p *planner) findSessions() {
 
 func (p *planner) readSessions() {
 	for i, key := range slices.Sorted(maps.Keys(p.found)) {
-		p.Progress("transcripts", i, len(p.found))
+		p.Progress("reading transcripts", i, len(p.found))
 		r := p.found[key].read(0)
 		for _, a := range r.attempts {
 			p.attempts.add(a)

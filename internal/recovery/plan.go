@@ -79,7 +79,6 @@ func plan(s *search, o Options, result *Result) error {
 	}
 	wanted := func(path string) bool { return p.history.Names(path) || o.Scan && p.records.byPath[path] != nil }
 	result.unsearched(p.graph.walk(s.repo, wanted, p.visit))
-	o.Progress("commits", len(p.graph.commits), len(p.graph.commits))
 	for hash, m := range p.missed {
 		if _, exists := p.graph.places[hash]; !exists { // rewritten, and collected since
 			p.saveMissed(hash, m)
@@ -118,7 +117,7 @@ func (p *planner) readCommits() (err error) {
 }
 
 func (p *planner) visit(at int, changes attribution.Commit) {
-	p.Progress("commits", at, len(p.graph.commits))
+	p.Progress("searching commits", at+1, len(p.graph.commits))
 	c := &visit{Commit: p.graph.commits[at], at: at, changes: changes, related: p.relatives(at)}
 	whole, lost, elsewhere := p.records.of(c.Commit)
 	c.records = whole

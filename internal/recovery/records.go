@@ -99,7 +99,7 @@ func (rs *records) describe(r *record, commit attribution.Commit) *attribution.D
 		r.lines, _ = r.stored.Observed(rs.blobs)
 		if r.lines == nil || r.lines.Unwatched {
 			r.lines = nil
-			r.deeds, _ = r.stored.Deeds(rs.blobs)
+			r.deeds, _ = (&checkpoint.Replayer{Blobs: rs.blobs}).Deeds(r.stored)
 		}
 	}
 	if r.lines != nil {

@@ -14,7 +14,7 @@ import (
 // store carries out the plan. What fails moves to Left.
 func (result *Result) store(r session.Recorder, o Options) {
 	for i, saved := range result.Sessions {
-		o.Progress("saving", i, len(result.Sessions))
+		o.Progress("saving sessions", i, len(result.Sessions))
 		var err error
 		if slices.ContainsFunc(saved.Commits, func(c Linked) bool { return !c.shared }) {
 			err = session.Update(r.Repo, saved.key(), func(state *session.State) error { return saved.write(r, state) })
@@ -28,7 +28,6 @@ func (result *Result) store(r session.Recorder, o Options) {
 		}
 		saved.Commits = slices.DeleteFunc(saved.Commits, func(c Linked) bool { return c.Checkpoint == "" })
 	}
-	o.Progress("saving", len(result.Sessions), len(result.Sessions))
 	result.Sessions = slices.DeleteFunc(result.Sessions, func(saved *Saved) bool { return len(saved.Commits) == 0 })
 }
 

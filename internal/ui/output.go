@@ -41,7 +41,7 @@ type Output struct {
 
 // Stdout returns the process's standard output. Close flushes it.
 func Stdout() *Output {
-	out := &Output{Writer: bufio.NewWriter(os.Stdout), Terminal: IsTerminal(os.Stdout), finish: func() {}}
+	out := &Output{Writer: bufio.NewWriter(afterProgress{os.Stdout}), Terminal: IsTerminal(os.Stdout), finish: func() {}}
 	out.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
 	out.colour = out.Terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	return out
@@ -54,7 +54,9 @@ func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 func (o *Output) Printf(format string, args ...any) { printf(o, format, args) }
 
 // Warnf prints a diagnostic on standard error.
-func Warnf(format string, args ...any) { printf(os.Stderr, "onrecord: "+format+"\n", args) }
+func Warnf(format string, args ...any) {
+	progress.aside(func() { printf(os.Stderr, "onrecord: "+format+"\n", args) })
+}
 
 func printf(w io.Writer, format string, args []any) {
 	for i, arg := range args {
@@ -114,7 +116,7 @@ func (o *Output) Page(pager string) {
 	if err != nil || cmd.Start() != nil {
 		return
 	}
-	o.Reset(quitEarly{input})
+	o.Reset(afterProgress{quitEarly{input}})
 	o.finish = func() {
 		_ = input.Close()
 		_ = cmd.Wait()
@@ -132,5 +134,6 @@ func (q quitEarly) Write(data []byte) (int, error) {
 // Close flushes the output and waits for the pager.
 func (o *Output) Close() error {
 	defer o.finish()
+	progress.end()
 	return o.Flush()
 }

@@ -4,7 +4,7 @@
 package page
 
 import (
-	"bytes"
+	"bufio"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -48,14 +48,14 @@ func Write(w io.Writer, review query.Review) error {
 	libraries := asset("vendor/highlight.min.js") + ";\n" + asset("vendor/markdown-it.umd.min.js")
 	script := bundle("main.js")
 
-	var page bytes.Buffer
-	fmt.Fprintf(&page, head, policy(style, libraries, script), style)
-	page.WriteString(asset("body.html"))
-	fmt.Fprintf(&page, "<script id=\"data\" type=\"application/json\">%s</script>\n", encoded)
-	fmt.Fprintf(&page, "<script>%s</script>\n", libraries)
-	fmt.Fprintf(&page, "<script type=\"module\">%s</script>\n", script)
-	_, err = page.WriteTo(w)
-	return err
+	page := bufio.NewWriter(w) // it keeps the first error for Flush
+	_, _ = fmt.Fprintf(page, head, policy(style, libraries, script), style)
+	_, _ = page.WriteString(asset("body.html"))
+	_, _ = page.WriteString(`<script id="data" type="application/json">`)
+	_, _ = page.Write(encoded)
+	_, _ = fmt.Fprintf(page, "</script>\n<script>%s</script>\n", libraries)
+	_, _ = fmt.Fprintf(page, "<script type=\"module\">%s</script>\n", script)
+	return page.Flush()
 }
 
 // policy allows exactly this style and these scripts, and nothing else: no request, no inline handler, no eval.

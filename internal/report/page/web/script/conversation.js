@@ -5,7 +5,7 @@ import { bringIntoView, lazyList } from "./lazy.js";
 import { agentTitle, allEntries, commitOf, conversationOf, entriesOf, hasFailed, review, total } from "./model.js";
 import { onSelect, select, selected } from "./selection.js";
 import { estimateStep, openCall, renderStep } from "./step.js";
-import { count, date, dotted, number, oneLine, roughly } from "./text.js";
+import { date, dotted, number, oneLine, roughly } from "./text.js";
 
 export const stepScroller = part("steps", HTMLElement);
 const picker = part("picker", HTMLSelectElement);
@@ -72,7 +72,7 @@ function showConversation(conversation) {
 		fill(stepScroller, note("No conversation is recorded for these commits."));
 		return;
 	}
-	const { agent, model, time, tokens, id, problem, unread, omitted = 0 } = conversation;
+	const { agent, model, time, tokens, id, problem, unread } = conversation;
 	const spent = total(tokens) > 0 && `${roughly(total(tokens))} tokens`;
 	fill(
 		stepScroller,
@@ -80,7 +80,6 @@ function showConversation(conversation) {
 		problem && note(`This record cannot be shown: ${problem}.`),
 		unread && note("The transcript is in a form that this version of onrecord cannot read."),
 		steps,
-		omitted > 0 && note(`Cut: ${count(omitted, "more step")}.`),
 		el("p", "about", "The whole record: ", el("code", "", `onrecord checkpoint show ${id} --full`)),
 	);
 }

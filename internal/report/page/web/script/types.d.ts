@@ -105,7 +105,6 @@ export interface Conversation {
 	headline?: string;
 	tokens: Tokens;
 	entries?: Step[];
-	omitted?: number;
 	unread?: boolean;
 }
 
