@@ -16,6 +16,9 @@ import (
 
 var histories = flag.Int("histories", 8, "how many seeded histories TestBlameAgreesWithAModel plays")
 
+// In these histories a person's line lies beside an agent's equal one, which git takes for it or a reset describes again.
+var hardSeeds = []int{16, 100}
+
 // A modelLine is a line and who really wrote it. A person's has no session.
 type modelLine struct{ text, session, prompt string }
 
@@ -44,7 +47,12 @@ const headerLines = 3
 func TestBlameAgreesWithAModel(t *testing.T) {
 	var agentLines, right atomic.Int64
 	t.Run("seed", func(t *testing.T) {
+		seeds := slices.Clone(hardSeeds)
 		for seed := range *histories {
+			seeds = append(seeds, seed)
+		}
+		slices.Sort(seeds)
+		for _, seed := range slices.Compact(seeds) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				h := newHistory(t, seed)

@@ -1,6 +1,7 @@
 package attribution
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +74,7 @@ func TestAttribute(t *testing.T) {
 		"with new neighbours":    {"one|*two|three", "f", " one|+mine|+two|+more| three", "--*--", true},
 		"either of two":          {"one|*same|two", "f", " one|+a|+same|+b|+same|+c| two", "-------", false},
 		"committed already":      {"one|*same|two|three", "f", " one| same| two|+same| three", "-----", false},
+		"beside its old self":    {"a|*}|*same|*two|b", "f", " a|+same|+x| }| same| two| b", "-------", false},
 		"short lines alone":      {"one|*work()|*}|two", "f", " one|+mine()|+}| two", "--*-", false},
 		"slid by git":            {"a|}|*b|*}|c", "f", " a|+}|+b| }| c", "-**--", true},
 		"wrapped":                {"*call(first, second)", "f", "+call(|+first,|+second|+)", "****", true},
@@ -116,4 +118,21 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAdrift(t *testing.T) {
+	for name, c := range map[string]struct {
+		diff string
+		want []Swap
+	}{
+		"a copy below":            {" a|+b| }|+c|+}|+d| e", []Swap{{Added: 5, Kept: 3}}},
+		"a copy above a deletion": {" a|+b|+}|+c| }|-d| e", []Swap{{Added: 3, Kept: 5}}},
+		"no copy":                 {" a|+b| }|+c| e", nil},
+		"a copy of a part":        {" a|+b| }| x|+c|+}| e", nil},
+		"beside its neighbour":    {" a| }|+c|+}|+d| e", nil},
+	} {
+		if got := diffOf("f", c.diff).Adrift(func(int) bool { return true }); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
 }

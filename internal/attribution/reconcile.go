@@ -27,33 +27,42 @@ func Reconcile[Writer comparable](d *Diff, writers []Writer) (swaps []Swap) {
 }
 
 // slide hands the writer of each line of a block that git calls old to an equal line that git calls new.
-func slide[Writer comparable](d *Diff, writers []Writer, start, end int) (swaps []Swap) {
+func slide[Writer comparable](d *Diff, writers []Writer, start, end int) []Swap {
 	var nobody Writer
-	spare := map[Key][]int{}
-	for at := start; at < end; at++ {
-		if !d.Added[at] {
-			spare[d.After[at]] = append(spare[d.After[at]], at)
-		}
-	}
-	if len(spare) == 0 {
-		return nil
+	swaps := d.otherOldLines(start, end, func(at int) bool { return writers[at] == nobody })
+	for _, swap := range swaps {
+		writers[swap.Added] = writers[swap.Kept]
 	}
 	involved := map[Writer]bool{}
 	for at := start; at < end; at++ {
-		if queue := spare[d.After[at]]; d.Added[at] && writers[at] == nobody && len(queue) > 0 {
-			writers[at] = writers[queue[0]]
-			swaps = append(swaps, Swap{at, queue[0]})
-			spare[d.After[at]] = queue[1:]
-		}
-		involved[writers[at]] = true
-	}
-	for at := start; at < end; at++ {
-		if !d.Added[at] {
+		if d.Added[at] {
+			involved[writers[at]] = true
+		} else {
 			writers[at] = nobody
 		}
 	}
 	if len(involved) == 1 {
 		return nil
+	}
+	return swaps
+}
+
+// otherOldLines pairs the kept lines of a block with unclaimed added ones, in the same order.
+// If they are not all there git had no choice, and whoever claims the kept lines wrote them for an earlier commit.
+func (d *Diff) otherOldLines(start, end int, unclaimed func(at int) bool) (swaps []Swap) {
+	other := start
+	for kept := start; kept < end; kept++ {
+		if d.Added[kept] {
+			continue
+		}
+		for other < end && (d.After[other] != d.After[kept] || !unclaimed(other)) {
+			other++
+		}
+		if other == end {
+			return nil
+		}
+		swaps = append(swaps, Swap{Added: other, Kept: kept})
+		other++
 	}
 	return swaps
 }

@@ -50,6 +50,14 @@ func (f *fileChange) within(s span) []addedLine {
 	return f.added[index(s.first):index(s.end())]
 }
 
+// addedAt returns the line at that index of the first diff. It has no writer if some parent has it too.
+func (f *fileChange) addedAt(at int) addedLine {
+	if lines := f.within(span{first: f.diffs[0].NewNumber(at), count: 1}); len(lines) > 0 {
+		return lines[0]
+	}
+	return addedLine{}
+}
+
 func earlierPath(patch gitrepo.Patch) string { return cmp.Or(patch.From, patch.Path) }
 
 // newChange keeps the files that differ from every parent.

@@ -81,7 +81,8 @@ func (l *ledger) updateLines(now file, by author) bool {
 		spend(source)
 	}
 	l.forgetOldest()
-	left := l.leaving(earlier, fresh, l.ownerOfChange(by))
+	withWords := slices.DeleteFunc(slices.Clone(fresh), func(at int) bool { return !keys[at].HasWords() })
+	left := l.leaving(earlier, withWords, l.ownerOfChange(by))
 	l.Gone = append(l.Gone, left...)
 	l.Lines = lines
 	l.credit(fresh, texts, by)
@@ -116,7 +117,8 @@ func spend(source *attribution.Source) {
 	}
 }
 
-// leaving returns the lines of the earlier version that were not found. fresh has the places of the new lines.
+// leaving returns the lines of the earlier version that were not found. fresh has the places of the new lines
+// that can stand for the change: a bracket or a blank does not.
 func (l *ledger) leaving(earlier *attribution.Source, fresh []int, by attribution.Owner) (left []gone) {
 	missing := func(i int) bool { return earlier.Placed[i] == attribution.Nowhere }
 	for _, passage := range earlier.Lines.Passages(missing) {
