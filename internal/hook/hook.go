@@ -36,7 +36,7 @@ func Run(args []string) (status int) {
 		ui.Warnf("'onrecord hook' is for agents and git to call, and %q is neither", args[0])
 		return 0
 	}
-	payload := readInput(os.Stdin, func(sofar []byte) bool { return gjson.ValidBytes(disk.TrimBOM(sofar)) })
+	payload := readInput(stdin(), func(sofar []byte) bool { return gjson.ValidBytes(disk.TrimBOM(sofar)) })
 	dir, _ := os.Getwd()
 	event, err := integrations.ParseEvent(integration, args[1], payload, os.Getenv, dir)
 	if errors.Is(err, agent.ErrForeign) { // git's hooks see its commits
@@ -57,7 +57,7 @@ func runGit(event string, args []string) (status int) {
 	if !recorded {
 		return 0
 	}
-	input := func() string { return string(readInput(os.Stdin, func([]byte) bool { return false })) }
+	input := func() string { return string(readInput(stdin(), func([]byte) bool { return false })) }
 	var refusal string
 	switch event {
 	case "prepare-commit-msg":

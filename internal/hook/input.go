@@ -1,7 +1,9 @@
 package hook
 
 import (
-	"io"
+	"errors"
+	"os"
+	"slices"
 	"time"
 
 	"onrecord/internal/agent"
@@ -14,38 +16,24 @@ const (
 	inputPatience = 3 * time.Second
 )
 
+// A timedReader is io.Reader's Read that gives up with os.ErrDeadlineExceeded after waiting so long.
+type timedReader func(buffer []byte, wait time.Duration) (int, error)
+
 // readInput reads to the end, or to just past the limit of a payload. A caller that keeps the input open cannot hang it.
-func readInput(in io.Reader, complete func([]byte) bool) (input []byte) {
-	chunks := make(chan []byte, 1)
-	go sendChunks(io.LimitReader(in, agent.MaxPayload+1), chunks)
-	deadline := time.After(inputPatience)
-	var pause <-chan time.Time
-	for {
-		select {
-		case chunk, more := <-chunks:
-			if !more {
-				return input
-			}
-			input = append(input, chunk...)
-			pause = time.After(inputPause)
-		case <-pause:
-			if complete(input) {
-				return input
-			}
-		case <-deadline:
+func readInput(read timedReader, complete func([]byte) bool) (input []byte) {
+	deadline := time.Now().Add(inputPatience)
+	wait := inputPatience
+	for len(input) <= agent.MaxPayload && wait > 0 {
+		input = slices.Grow(input, 1<<10)
+		n, err := read(input[len(input):cap(input)], wait)
+		input = input[:len(input)+n]
+		wait = time.Until(deadline)
+		switch {
+		case err == nil:
+			wait = min(wait, inputPause)
+		case !errors.Is(err, os.ErrDeadlineExceeded), complete(input):
 			return input
 		}
 	}
-}
-
-func sendChunks(in io.Reader, chunks chan<- []byte) {
-	defer close(chunks)
-	for size := 4 << 10; ; size = min(2*size, 64<<10) {
-		chunk := make([]byte, size)
-		n, err := in.Read(chunk)
-		chunks <- chunk[:n]
-		if err != nil {
-			return
-		}
-	}
+	return input
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"io"
+	"net"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -27,11 +28,15 @@ func TestReadInput(t *testing.T) {
 		"left open with nothing in it": {nil, false, inputPatience},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			in, out := io.Pipe()
+			in, out := net.Pipe()
 			defer func() { _ = out.Close() }()
 			go writeSlowly(out, c.pieces, c.closes)
 			began := time.Now()
-			got := readInput(in, gjson.ValidBytes)
+			read := func(buffer []byte, wait time.Duration) (int, error) {
+				_ = in.SetReadDeadline(time.Now().Add(wait))
+				return in.Read(buffer)
+			}
+			got := readInput(read, gjson.ValidBytes)
 			if string(got) != strings.Join(c.pieces, "") || time.Since(began) != c.took {
 				t.Errorf("%s: got %.20q after %v", name, got, time.Since(began))
 			}
