@@ -98,7 +98,4 @@ func heal(repo *gitrepo.Repo, s settings.Settings, files *oldgit.Files) error {
 }
 
 // GitHooksMissing reports whether a commit would pass our git hooks by.
-func GitHooksMissing(repo *gitrepo.Repo) bool {
-	inConfig := len(githook.Missing(repo, githook.ForCommit())) == 0
-	return !oldgit.CommitHooksRun(repo, inConfig)
-}
+func GitHooksMissing(repo *gitrepo.Repo) bool { return !oldgit.CommitHooksRun(repo) }

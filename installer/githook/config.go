@@ -73,8 +73,11 @@ func Equivalent(a, b string) bool {
 }
 
 // Missing returns those of events for which the clone's config file has no hook of ours.
-func Missing(repo *gitrepo.Repo, events []Event) []Event {
-	hooks := OwnConfig(repo).Section("hook")
+func Missing(repo *gitrepo.Repo, events []Event) []Event { return MissingIn(OwnConfig(repo), events) }
+
+// MissingIn is Missing for a file that has been parsed.
+func MissingIn(own *config.Config, events []Event) []Event {
+	hooks := own.Section("hook")
 	return slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
 		section := hooks.Subsection(e.ConfigName())
 		return section.HasOption("command") && section.HasOption("event")

@@ -82,9 +82,27 @@ const Any = "\x00"
 
 // pattern returns the glob for the place's files; ids stay literal in it.
 func (p Place) pattern(id, child string) string {
-	literal := strings.NewReplacer(Any, "*", `\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "/", "\x00").Replace
-	id8 := id[:min(len(id), 8)]
-	return strings.NewReplacer("{id}", literal(id), "{id8}", literal(id8), "{child}", literal(child)).Replace(p.File)
+	pattern := strings.ReplaceAll(p.File, "{id}", literal(id))
+	pattern = strings.ReplaceAll(pattern, "{id8}", literal(id[:min(len(id), 8)]))
+	return strings.ReplaceAll(pattern, "{child}", literal(child))
+}
+
+// literal escapes an id for a glob. One with a slash matches nothing.
+func literal(id string) string {
+	var glob strings.Builder
+	for _, c := range id {
+		switch c {
+		case rune(Any[0]):
+			glob.WriteByte('*')
+		case '/':
+			glob.WriteByte(0)
+		case '\\', '*', '?', '[', '{', '}':
+			glob.WriteString(`\` + string(c))
+		default:
+			glob.WriteRune(c)
+		}
+	}
+	return glob.String()
 }
 
 // A File is a transcript, and the store that reading it must not leave.

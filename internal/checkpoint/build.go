@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	chunkSize = 2 << 20
-	maxFiles  = 1000
+	maxFiles = 1000
 	// Later records copy the list of their shard's files, so one record may add only so many parts to it.
 	maxFlatParts = 200
 )
@@ -71,7 +70,11 @@ func (b *builder) writeSpan(span Span) (children []string, err error) {
 	part.Cursor, _ = b.Cursor(b.ledger, file)
 	integration := b.source.Integration()
 	calls := transcript.NewCalls(integration, part.Running)
-	var pending []byte
+	chunks := chunker{pending: make([]byte, 0, min(max(0, span.End-part.Offset), 2*chunkSize))}
+	chunks.write = func(data []byte) {
+		b.writeBlob(part.chunkPath(b.record.Number, len(b.record.Parts), part.Chunks), data)
+		part.Chunks++
+	}
 	for line, err := range file.Lines(part.Offset) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
@@ -79,26 +82,20 @@ func (b *builder) writeSpan(span Span) (children []string, err error) {
 		if line.End > span.End {
 			break
 		}
-		start := len(pending)
-		pending, err = b.redactor.Line(pending, line.Text)
+		text, err := b.redactor.Line(line.String())
 		if err != nil {
 			return nil, err
 		}
-		entries := part.Reader.Read(integration, string(pending[start:]))
+		entries := part.Reader.Read(integration, transcript.Abridge(text))
 		children = append(children, transcript.ChildIDs(entries)...)
 		calls.Follow(entries)
 		for _, entry := range entries {
 			b.record.summarise(entry, file.Subagent || entry.Subagent)
 		}
 		part.Offset = line.End
-		pending = append(pending, '\n')
-		if len(pending) >= chunkSize {
-			part.Chunks += b.writeChunks(part, pending)
-			pending = pending[:0]
-			b.renewLock()
-		}
+		chunks.addLine(text)
 	}
-	part.Chunks += b.writeChunks(part, pending)
+	chunks.flush()
 	if part.Chunks > 0 {
 		part.Print = b.digest(file, part.Offset)
 		part.Running = calls.Running()
@@ -121,20 +118,14 @@ func (b *builder) countTotals(f agent.File, counted agent.Tokens) agent.Tokens {
 	return counted.Plus(more)
 }
 
-// writeChunks writes data as the part's next chunks, and returns their number.
-func (b *builder) writeChunks(part Part, data []byte) (count int) {
-	for chunk := range slices.Chunk(data, 2*chunkSize) {
-		b.writeBlob(part.chunkPath(b.record.Number, len(b.record.Parts), part.Chunks+count), chunk)
-		count++
-	}
-	return count
-}
-
 func (b *builder) writeBlob(path string, data []byte) {
 	b.paths = append(b.paths, path)
 	_, _ = fmt.Fprintf(b.out, "blob\nmark :%d\ndata %d\n", len(b.paths), len(data))
 	_, _ = b.out.Write(data)
 	b.size += len(data)
+	if len(data) >= chunkSize {
+		b.renewLock()
+	}
 }
 
 // writeLines stores the description of the commit's lines.

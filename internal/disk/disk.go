@@ -3,6 +3,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -111,9 +112,17 @@ func Rewrite(path string, data []byte) error {
 }
 
 // Create writes a private file in one step and fails with fs.ErrExist if there is one.
-func Create(path string, content io.Reader) error { return publish(path, content, os.Link) }
+func Create(path string, content io.Reader) error {
+	return publish(path, content, func(from, to string) error {
+		if err := os.Link(from, to); err != nil {
+			return err
+		}
+		return os.Remove(from)
+	})
+}
 
-func publish(path string, content io.Reader, place func(from, to string) error) error {
+// publish writes a temporary file, which move has to take to path.
+func publish(path string, content io.Reader, move func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -121,15 +130,15 @@ func publish(path string, content io.Reader, place func(from, to string) error) 
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temp.Name()) }()
-	if _, err := io.Copy(temp, content); err != nil {
-		_ = temp.Close()
-		return err
+	_, err = io.Copy(temp, content)
+	err = cmp.Or(err, temp.Close())
+	if err == nil {
+		err = move(temp.Name(), path)
 	}
-	if err := temp.Close(); err != nil {
-		return err
+	if err != nil {
+		_ = os.Remove(temp.Name())
 	}
-	return place(temp.Name(), path)
+	return err
 }
 
 // Touch creates an empty private file or renews its time.

@@ -9,13 +9,15 @@ import (
 	"onrecord/internal/attribution"
 	"onrecord/internal/attribution/observe"
 	"onrecord/internal/disk"
+	"onrecord/internal/session"
 )
 
 // step describes the tool call that the event belongs to.
 func (v *event) step(s *site) observe.Step {
 	const maxCallID = 256
 	id := v.Tool.ID[:min(len(v.Tool.ID), maxCallID)]
-	return observe.Step{Session: v.key, Step: attribution.Step{Prompt: v.stateAt(s).Prompt, Call: id, Time: time.Now().UTC()}}
+	step := attribution.Step{Prompt: session.Prompt(s.Repo, v.key), Call: id, Time: time.Now().UTC()}
+	return observe.Step{Session: v.key, Step: step}
 }
 
 // editedFiles returns the files that an edit call names, with links resolved, by the site that observes them.

@@ -34,6 +34,7 @@ type event struct {
 	effects func() shell.Effects
 
 	base    *site // where the session is recorded, if anywhere
+	routine bool  // it is known to be at work there, and state has not been read
 	state   session.State
 	opened  bool  // the session is new there
 	failure error // why its state could not be kept
@@ -48,10 +49,15 @@ func Event(e agent.Event, payload string) agent.Reply {
 	}
 	v := &event{Event: e, payload: payload, key: disk.Key(e.Agent.Name, e.Session), sites: map[string]*site{}}
 	v.effects = sync.OnceValue(func() shell.Effects { return effectsOf(e.Tool) })
-	if v.changesNothing() {
+	switch repo := v.routineAt(); {
+	case repo == nil:
+		v.findBase()
+	case v.onlyReads(repo):
 		return agent.Reply{Recording: true}
+	default:
+		v.routine = true
+		v.base = v.siteAt(v.Start)
 	}
-	v.findBase()
 	switch e.Kind {
 	case agent.BeforeTool:
 		v.beforeTool()
@@ -147,7 +153,7 @@ func (v *event) refresh() error {
 		v.base.note(journal.RememberHome, homes.Remember(v.Agent, repo, v.Start))
 	}
 	if v.isMainCall() {
-		session.NoteAtWork(repo, v.key)
+		v.base.NoteAtWork(v.key)
 	}
 	return errors.Join(v.noteUnwatched(wasRecovered), session.Touch(repo, v.key))
 }
@@ -200,7 +206,7 @@ func (v *event) atBase(s *site) bool {
 }
 
 func (v *event) stateAt(s *site) session.State {
-	if v.atBase(s) {
+	if v.atBase(s) && !v.routine {
 		return v.state
 	}
 	return session.Load(s.Repo, v.key)
@@ -210,6 +216,9 @@ func (v *event) stateAt(s *site) session.State {
 func (v *event) observes(s *site) bool {
 	if s == nil || s.Repo.Bare {
 		return false
+	}
+	if v.routine && v.atBase(s) {
+		return true
 	}
 	state := v.stateAt(s)
 	return state.Recording()

@@ -2,19 +2,30 @@ package record
 
 import (
 	"onrecord/internal/agent"
+	"onrecord/internal/gitrepo"
 	"onrecord/internal/session"
 )
+
+// Most events are tool calls in the middle of a turn. They are dealt with before the session's state is read.
 
 func (v *event) isMainCall() bool {
 	return (v.Kind == agent.BeforeTool || v.Kind == agent.AfterTool) && v.Subagent == ""
 }
 
-// changesNothing reports whether the event can be dropped before the session's state is read, as most can:
-// it is a call that only reads, in a session that is known to be at work and has no call open.
-func (v *event) changesNothing() bool {
-	if !v.isMainCall() || v.Tool.Files != nil || v.effects().Acts() {
-		return false
+// routineAt returns the repository in which the session is at work, if the event would leave its state as it is.
+func (v *event) routineAt() *gitrepo.Repo {
+	announcesCommit := v.Kind == agent.BeforeTool && v.effects().Commits != nil
+	if !v.isMainCall() || v.SubagentTranscript != "" || announcesCommit {
+		return nil
 	}
-	s := v.siteAt(v.Start)
-	return s != nil && session.AtWork(s.Repo, v.key, s.Settings.LiveWindow/100) && s.Repo.State().Calls().Empty()
+	repo, err := gitrepo.Find(v.Start)
+	if err != nil || !session.AtWork(repo, v.key) {
+		return nil
+	}
+	return repo
+}
+
+// onlyReads reports whether a call leaves nothing to do: it changes nothing, and no other is open.
+func (v *event) onlyReads(repo *gitrepo.Repo) bool {
+	return v.Tool.Files == nil && !v.effects().Acts() && repo.State().Calls().Empty()
 }

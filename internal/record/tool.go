@@ -147,12 +147,13 @@ func (v *event) committerAt(s *site) committer {
 	who := committer{suspects: []miss.Suspect{v.suspect()}}
 	state := v.stateAt(s)
 	broken := v.failure != nil && v.atBase(s)
-	elsewhere := v.base != nil && !v.atBase(s) && v.state.Recording()
 	switch {
 	case state.Exists() && state.MovedTo == "" && !broken:
 		who.state = state
-	case elsewhere:
-		who.advice = guard.Adoption(v.Session, v.state.Worktree, s.Repo.Root)
+	case v.base != nil && !v.atBase(s):
+		if atBase := v.stateAt(v.base); atBase.Recording() {
+			who.advice = guard.Adoption(v.Session, atBase.Worktree, s.Repo.Root)
+		}
 	}
 	return who
 }

@@ -51,11 +51,9 @@ func benchmarkRedactor(b *testing.B, r *Redactor, lines [][]byte) {
 	}
 	b.SetBytes(size)
 	b.ReportAllocs()
-	var out []byte
 	for b.Loop() {
 		for _, line := range lines {
-			var err error
-			if out, err = r.Line(out[:0], line); err != nil {
+			if _, err := r.Line(view(line)); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -154,10 +152,9 @@ func timeColdRun(file string) (time.Duration, error) {
 	}
 	start := time.Now()
 	r, err := New(nil, os.Environ())
-	var out []byte
 	for line := range strings.SplitSeq(view(transcript), "\n") {
 		if err == nil {
-			out, err = r.Line(out[:0], []byte(line))
+			_, err = r.Line(line)
 		}
 	}
 	return time.Since(start), err

@@ -119,11 +119,11 @@ func mustNew(t testing.TB, patterns, environ []string) *Redactor {
 
 func redactLine(t testing.TB, r *Redactor, line string) string {
 	t.Helper()
-	out, err := r.Line(nil, []byte(line))
+	out, err := r.Line(line)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(out)
+	return out
 }
 
 // checkForms requires that the marked secrets, and nothing else, are masked in every embedding.

@@ -51,18 +51,16 @@ func New(patterns []string, environ []string) (*Redactor, error) {
 	return r, nil
 }
 
-// Line appends the redacted form of one transcript line to dst, which must not
-// overlap it. Valid JSON stays valid; any other line is redacted as text.
-// On error dst is returned as it was given.
-func (r *Redactor) Line(dst, line []byte) (out []byte, err error) {
+
+// Line returns one transcript line with its secrets masked. Valid JSON stays valid; any other line is redacted as text.
+func (r *Redactor) Line(line string) (redacted string, err error) {
 	defer func() {
 		// The panic's value could quote the line, so only its type is reported.
 		if failure := recover(); failure != nil {
-			out = dst
 			err = fmt.Errorf("redaction failed on a line of %d bytes: %T", len(line), failure)
 		}
 	}()
-	return append(dst, r.redact(view(line), true)...), nil
+	return r.redact(line, true), nil
 }
 
 // Text returns s with its secrets masked.

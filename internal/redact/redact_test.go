@@ -47,10 +47,10 @@ func TestOpaqueFieldsSurviveBesideSecrets(t *testing.T) {
 	})
 }
 
-func TestLineAppends(t *testing.T) {
-	got, err := mustNew(t, nil, nil).Line([]byte("first\n"), []byte(`{"password":123456,"a":"{\"passcode\":1234}"}`))
-	want := "first\n" + `{"password":"[REDACTED]","a":"{\"passcode\":\"[REDACTED]\"}"}`
-	if err != nil || string(got) != want {
+func TestASecretNumberBecomesAString(t *testing.T) {
+	got, err := mustNew(t, nil, nil).Line(`{"password":123456,"a":"{\"passcode\":1234}"}`)
+	want := `{"password":"[REDACTED]","a":"{\"passcode\":\"[REDACTED]\"}"}`
+	if err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }

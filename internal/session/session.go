@@ -4,8 +4,8 @@ package session
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -100,21 +100,22 @@ func path(repo *gitrepo.Repo, key string) string { return repo.State().Sessions(
 
 // Load returns the session with that key. An unknown or damaged one does not exist.
 func Load(repo *gitrepo.Repo, key string) State {
-	s, _ := load(repo, key)
+	s, _, _ := load(repo, key)
 	return s
 }
 
-func load(repo *gitrepo.Repo, key string) (State, error) {
-	var s State
-	err := disk.Load(path(repo, key), &s)
+// load also returns the state as it is stored.
+func load(repo *gitrepo.Repo, key string) (s State, stored []byte, err error) {
+	stored, _ = disk.Read(path(repo, key))
+	err = disk.Decode(stored, &s)
 	if err == nil && s.Key() == key && s.Integration() != nil && agent.ValidID(s.Session) {
 		s.upgradeTails()
-		return s, nil
+		return s, bytes.TrimSpace(stored), nil
 	}
 	if errors.Is(err, disk.ErrNewer) {
-		return State{}, err
+		return State{}, nil, fmt.Errorf("%s: %w", path(repo, key), err)
 	}
-	return State{}, nil // the ledger can be rebuilt from git, and the rest from the next event
+	return State{}, nil, nil // the ledger can be rebuilt from git, and the rest from the next event
 }
 
 // Lock keeps other processes from changing a session. Sessions share 256 lock files, so none is ever removed.
@@ -129,19 +130,18 @@ func Update(repo *gitrepo.Repo, key string, change func(*State) error) error {
 		return err
 	}
 	defer unlock()
-	s, err := load(repo, key)
+	s, before, err := load(repo, key)
 	if err != nil {
 		return err
 	}
-	before, _ := json.Marshal(s)
 	err = change(&s)
-	if after, _ := json.Marshal(s); bytes.Equal(before, after) {
-		return err
-	}
-	if !s.Exists() {
+	switch after, _ := disk.Encode(&s); {
+	case s.Exists() && !bytes.Equal(before, after):
+		return errors.Join(err, s.Save(repo))
+	case !s.Exists() && before != nil:
 		return errors.Join(err, Remove(repo, key))
 	}
-	return errors.Join(err, s.Save(repo))
+	return err
 }
 
 // Save writes the state. The caller holds its lock.
@@ -183,14 +183,4 @@ func Live(repo *gitrepo.Repo, key string, window time.Duration) bool {
 // AnyLive reports whether a session is live anywhere in the repository.
 func AnyLive(repo *gitrepo.Repo, window time.Duration) bool {
 	return slices.ContainsFunc(repo.State().Live().Names(), func(key string) bool { return Live(repo, key, window) })
-}
-
-// NoteAtWork notes that a session's state has just taken in a tool call. If that fails, the next call is taken in too.
-func NoteAtWork(repo *gitrepo.Repo, key string) { _ = repo.State().Working().Touch(key) }
-
-// AtWork reports whether the state has not changed since it took in a call, within window. Another would tell it nothing.
-func AtWork(repo *gitrepo.Repo, key string, window time.Duration) bool {
-	worked := repo.State().Working().ModTime(key)
-	saved := disk.ModTime(path(repo, key))
-	return !saved.IsZero() && worked.After(saved) && time.Since(worked).Abs() < window
 }

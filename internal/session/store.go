@@ -141,7 +141,7 @@ func (r *reading) scan(from, to int64, reader agent.Reader, visit func(turn.Line
 		if err != nil || line.End > to {
 			return err
 		}
-		text := string(line.Text)
+		text := transcript.Abridge(line.String())
 		entries := reader.Read(r.integration, text)
 		if !visit(turn.Line{End: line.End, Role: turn.RoleOf(r.integration, text, entries), Entries: entries}) {
 			break

@@ -2,14 +2,10 @@
 package transcript
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,7 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"onrecord/internal/agent"
-	"onrecord/internal/disk"
 )
 
 // The largest line and the largest transcript that are read.
@@ -101,63 +96,6 @@ func (o *Opened) From(offset int64) io.Reader {
 	_ = o.decoder.Reset(io.NewSectionReader(o.file, 0, o.size))
 	_, _ = io.CopyN(io.Discard, o.decoder, offset)
 	return o.decoder
-}
-
-// A Line is one line without its newline. Text is valid until the next line is read.
-type Line struct {
-	Text []byte
-	End  int64 // the offset after it
-}
-
-// Lines yields the lines after offset.
-func (o *Opened) Lines(offset int64) iter.Seq2[Line, error] { return Lines(o.From(offset), offset) }
-
-// Lines yields the lines of r that are not blank; r starts at offset. A last line
-// that is still being written is left for later.
-func Lines(r io.Reader, offset int64) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
-		reader := bufio.NewReaderSize(r, 64<<10)
-		for {
-			text, err := readLine(reader)
-			offset += int64(len(text))
-			if offset > MaxSize {
-				err = errTooLarge
-			}
-			if err != nil && !errors.Is(err, io.EOF) {
-				yield(Line{}, err)
-				return
-			}
-			text = disk.TrimBOM(bytes.TrimSuffix(text, []byte("\n")))
-			last := err != nil
-			if isWhole(text, last) && !yield(Line{text, offset}, nil) || last {
-				return
-			}
-		}
-	}
-}
-
-// isWhole is false for a blank line, and for a last one without a newline that is not yet a whole JSON object.
-func isWhole(text []byte, unterminated bool) bool {
-	if unterminated {
-		return bytes.HasPrefix(text, []byte("{")) && json.Valid(text)
-	}
-	return len(bytes.TrimSpace(text)) > 0
-}
-
-func readLine(r *bufio.Reader) ([]byte, error) {
-	var pieces [][]byte
-	for {
-		piece, err := r.ReadSlice('\n')
-		switch {
-		case !errors.Is(err, bufio.ErrBufferFull) && pieces == nil:
-			return piece, err
-		case !errors.Is(err, bufio.ErrBufferFull):
-			return bytes.Join(append(pieces, piece), nil), err
-		case len(pieces)*r.Size() >= MaxLine:
-			return nil, fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
-		}
-		pieces = append(pieces, bytes.Clone(piece))
-	}
 }
 
 // Identify returns what a transcript says about itself.

@@ -115,11 +115,13 @@ func (f *Files) SeesPushes() bool {
 	return folder{dir: f.dir}.has(hook{Event: githook.Event{Name: "pre-push"}})
 }
 
-// CommitHooksRun reports whether git will run our hooks around a commit, given whether its config has them.
+// CommitHooksRun reports whether git will run our hooks around a commit.
 // It starts git only when the config and the files disagree, as the answer then depends on git's version.
-func CommitHooksRun(repo *gitrepo.Repo, inConfig bool) bool {
+func CommitHooksRun(repo *gitrepo.Repo) bool {
+	config := githook.OwnConfig(repo)
+	inConfig := len(githook.MissingIn(config, githook.ForCommit())) == 0
 	hooks := hooksFor(githook.ForCommit())
-	guess := &Files{repo: repo, hooksPath: githook.OwnConfig(repo).Section("core").Option("hooksPath")}
+	guess := &Files{repo: repo, hooksPath: config.Section("core").Option("hooksPath")}
 	inFiles := folder{dir: guess.dirIn(repo)}.hasAll(hooks)
 	if inConfig == inFiles || !guess.Needed() {
 		return inConfig
@@ -133,14 +135,14 @@ func CommitHooksRun(repo *gitrepo.Repo, inConfig bool) bool {
 }
 
 // wanted returns the hook files that events need. A git that runs config hooks gets none under
-// git-lfs's names, and no watchdogs: an older git adds them at its first commit.
+// git-lfs's names, no watchdogs and no commit-msg, which would cost every commit a process: an older git adds them at its first.
 func (f *Files) wanted(events []githook.Event) []hook {
 	found, hooks := folder{dir: f.dir}, hooksFor(events)
 	if f.managers().overwrite || found.has(indexWatchdog) { // it may be another worktree that has the manager
 		hooks = withWatchdogs(hooks)
 	}
 	return slices.DeleteFunc(hooks, func(h hook) bool {
-		canWait := h.lfsWants() || h.watchOnly
+		canWait := h.lfsWants() || h.watchOnly || h.Name == "commit-msg"
 		return canWait && !found.has(h) && !f.Needed()
 	})
 }
