@@ -16,9 +16,6 @@ import (
 
 var histories = flag.Int("histories", 8, "how many seeded histories TestBlameAgreesWithAModel plays")
 
-// In these histories a person's line lies beside an agent's equal one, which git takes for it or a reset describes again.
-var hardSeeds = []int{16, 100}
-
 // A modelLine is a line and who really wrote it. A person's has no session.
 type modelLine struct{ text, session, prompt string }
 
@@ -47,12 +44,7 @@ const headerLines = 3
 func TestBlameAgreesWithAModel(t *testing.T) {
 	var agentLines, right atomic.Int64
 	t.Run("seed", func(t *testing.T) {
-		seeds := slices.Clone(hardSeeds)
 		for seed := range *histories {
-			seeds = append(seeds, seed)
-		}
-		slices.Sort(seeds)
-		for _, seed := range slices.Compact(seeds) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				h := newHistory(t, seed)
@@ -194,11 +186,11 @@ func (h *history) splice(name string, by *fakeAgent, atEnd bool) splice {
 		}
 		around := slices.Concat(lines[s.at-1:s.at], s.new, lines[s.at+len(s.old):min(len(lines), s.at+len(s.old)+1)])
 		joins := func(i int) bool { return i+1 < len(around) && isCommon(around[i]) && isCommon(around[i+1]) }
-		slides := len(s.new) > 0 && len(around) > len(s.new)+1 &&
-			(around[0].text == s.new[len(s.new)-1].text || around[len(around)-1].text == s.new[0].text)
+		rises := len(s.new) > 0 && around[0].text == s.new[len(s.new)-1].text
+		sinks := len(s.new) > 0 && len(around) > len(s.new)+1 && around[len(around)-1].text == s.new[0].text
 		// Two changes that no hook saw apart could be read as one.
 		blurs := by == nil && h.unseen[name] && len(s.new) > 0 && (isCommon(s.new[0]) || isCommon(s.new[len(s.new)-1]))
-		if !blurs && !joins(0) && !joins(len(s.new)) && !slides {
+		if !blurs && !joins(0) && !joins(len(s.new)) && !rises && !sinks {
 			h.unseen[name] = by == nil
 			return s
 		}

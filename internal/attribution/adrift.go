@@ -2,53 +2,80 @@ package attribution
 
 import "slices"
 
-// Adrift returns the lines that git keeps between two changes, although one of those adds the same lines again.
-// Nothing but git's guess says which copy is the old one. Only added lines for which unclaimed is true count as a copy.
-func (d *Diff) Adrift(unclaimed func(at int) bool) (pairs []Swap) {
-	for _, island := range d.islands() {
-		lines := d.After[island.start:island.end]
-		first, last := island.start, island.end
-		for d.Added[first-1] {
-			first--
+// Adrift returns the lines that git keeps although a change beside them adds the same lines again, where nothing
+// but git's guess says which copy is the old one. counts is asked about each pair of lines with the same key.
+func (d *Diff) Adrift(counts func(added, kept int) bool) (pairs []Swap) {
+	isCopy := func(added, kept int) bool {
+		return d.Added[added] && d.After[added] == d.After[kept] && counts(added, kept)
+	}
+	for _, kept := range d.keptStretches() {
+		copied, count := d.copyOfIsland(kept, isCopy)
+		if count == 0 {
+			copied, count = d.copyOfStart(kept, isCopy)
 		}
-		for d.Added[last] {
-			last++
-		}
-		for at := first; at+len(lines) <= last; at++ {
-			if !slices.Equal(lines, d.After[at:at+len(lines)]) || !d.allAdded(at, len(lines), unclaimed) {
-				continue
-			}
-			for i := range lines {
-				pairs = append(pairs, Swap{Added: at + i, Kept: island.start + i})
-			}
-			break
+		for i := range count {
+			pairs = append(pairs, Swap{Added: copied + i, Kept: kept.start + i})
 		}
 	}
 	return pairs
 }
 
-func (d *Diff) allAdded(start, count int, unclaimed func(at int) bool) bool {
-	for at := start; at < start+count; at++ {
-		if !d.Added[at] || !unclaimed(at) {
-			return false
+// copyOfIsland finds all of a few kept lines, which lie between two changes, in one of those.
+func (d *Diff) copyOfIsland(kept stretch, isCopy func(added, kept int) bool) (at, count int) {
+	count = kept.end - kept.start
+	if kept.end == len(d.After) || count > contextLines {
+		return 0, 0
+	}
+	end := kept.end + slices.Index(d.Added[kept.end:], false)
+	for at := d.blockBefore(kept); at < end; at++ {
+		if kept.copiedAt(at, isCopy) == count {
+			return at, count
 		}
 	}
-	return true
+	return 0, 0
 }
 
-// An island is After[start:end]: a few kept lines with a change on either side.
-type island struct{ start, end int }
+// copyOfStart finds the first kept lines at the start of the block before them, which could as well lie below them.
+// Git is believed if its block ends as one does, with a blank or a bracket.
+func (d *Diff) copyOfStart(kept stretch, isCopy func(added, kept int) bool) (at, count int) {
+	if !d.After[kept.start-1].HasWords() {
+		return 0, 0
+	}
+	at = d.blockBefore(kept)
+	return at, kept.copiedAt(at, isCopy)
+}
 
-func (d *Diff) islands() (all []island) {
+// A stretch is After[start:end].
+type stretch struct{ start, end int }
+
+// copiedAt returns how many of the stretch's first lines have a copy from at on.
+func (s stretch) copiedAt(at int, isCopy func(added, kept int) bool) (count int) {
+	for s.start+count < s.end && isCopy(at+count, s.start+count) {
+		count++
+	}
+	return count
+}
+
+// blockBefore returns where the added lines start that end at a stretch.
+func (d *Diff) blockBefore(kept stretch) int {
+	start := kept.start
+	for d.Added[start-1] {
+		start--
+	}
+	return start
+}
+
+// keptStretches returns the lines that follow each change, up to the next.
+func (d *Diff) keptStretches() (all []stretch) {
 	before, after := 0, 0
-	for after < len(d.After) && before < len(d.Before) {
+	for after < len(d.After) {
 		start := after
 		for after < len(d.After) && !d.Added[after] && !d.Removed[before] {
 			before++
 			after++
 		}
-		if start > 0 && after < len(d.After) && after-start <= contextLines {
-			all = append(all, island{start, after})
+		if start > 0 {
+			all = append(all, stretch{start, after})
 		}
 		for after < len(d.After) && d.Added[after] {
 			after++

@@ -127,11 +127,13 @@ func TestAdrift(t *testing.T) {
 	}{
 		"a copy below":            {" a|+b| }|+c|+}|+d| e", []Swap{{Added: 5, Kept: 3}}},
 		"a copy above a deletion": {" a|+b|+}|+c| }|-d| e", []Swap{{Added: 3, Kept: 5}}},
+		"a block that could sink": {" a|+}|+b| }| c", []Swap{{Added: 2, Kept: 4}}},
+		"a block with an end":     {" a|+{|+b|+}| {| c", nil},
 		"no copy":                 {" a|+b| }|+c| e", nil},
 		"a copy of a part":        {" a|+b| }| x|+c|+}| e", nil},
 		"beside its neighbour":    {" a| }|+c|+}|+d| e", nil},
 	} {
-		if got := diffOf("f", c.diff).Adrift(func(int) bool { return true }); !slices.Equal(got, c.want) {
+		if got := diffOf("f", c.diff).Adrift(func(_, _ int) bool { return true }); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

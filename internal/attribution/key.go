@@ -108,6 +108,9 @@ func Squeeze(text string) string {
 // Short reports whether anyone might have written the line, such as a blank, "}" or "return nil".
 func (k Key) Short() bool { return k.weight() == 0 }
 
+// Blank reports whether the line has nothing but spacing.
+func (k Key) Blank() bool { return k == 0 }
+
 // HasWords is false for a line of nothing but punctuation.
 func (k Key) HasWords() bool { return k&kindMask == words }
 

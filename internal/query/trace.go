@@ -147,46 +147,6 @@ func (t *tracer) passBack(c *change, f *fileChange, spans []span) (added []span)
 	return spans
 }
 
-// undo handles two equal lines of which git blames the wrong one on the commit. Each keeps git's commit, but not its writer.
-func (t *tracer) undo(c *change, f *fileChange, swap attribution.Swap, spans []span) []span {
-	diff := f.diffs[0]
-	line := f.addedAt(swap.Added)
-	if line.writer == nil || line.moved() {
-		return spans
-	}
-	old, spans := extract(spans, line.number)
-	for _, s := range old {
-		s.blame(c.Hash)
-		if !s.credited {
-			t.wait(c.Parent(), earlierPath(f.Patch), s.at(diff.KeptFrom(swap.Kept)))
-		}
-	}
-	return t.creditKept(c, f, spans, swap.Kept, line.writer)
-}
-
-// creditAdrift keeps a line that may be a person's copy of an old one from being traced to the old one's writer.
-func (t *tracer) creditAdrift(c *change, f *fileChange, spans []span) []span {
-	unclaimed := func(at int) bool {
-		line := f.addedAt(at)
-		return line.writer != nil && line.writer.By != ByAgent && !line.moved()
-	}
-	for _, pair := range f.diffs[0].Adrift(unclaimed) {
-		spans = t.creditKept(c, f, spans, pair.Kept, f.addedAt(pair.Added).writer)
-	}
-	return spans
-}
-
-// creditKept gives a writer to a line that git calls old. It goes on only to find git's commit.
-func (t *tracer) creditKept(c *change, f *fileChange, spans []span, at int, writer *Writer) []span {
-	written, spans := extract(spans, f.diffs[0].NewNumber(at))
-	for _, s := range written {
-		t.credit(c, f, s, writer)
-		s.credited = true
-		spans = append(spans, s)
-	}
-	return spans
-}
-
 // settle credits the lines that git blames on a commit, or sends them on to where they were before.
 func (t *tracer) settle(c *change, f *fileChange, spans []span) {
 	for _, s := range spans {
