@@ -135,13 +135,17 @@ func (st *store) endAt(f agent.File, until time.Time) (end int64, err error) {
 		return 0, err
 	}
 	defer file.Close()
+	called := false
 	err = file.scan(file.cursor.Offset, st.sizes[f.Name()], file.cursor.Reader, func(line turn.Line) bool {
 		if len(line.Entries) == 0 {
 			return true
 		}
-		if line.Entries[0].Time.After(until) {
+		begun := line.Entries[0].Time
+		nextTurn := called && line.Role == agent.Prompting // a coarse clock can give it the commit's own time
+		if begun.After(until) || nextTurn && begun.Equal(until) {
 			return false
 		}
+		called = called || slices.ContainsFunc(line.Entries, func(e agent.Entry) bool { return e.Kind == agent.Call })
 		end = line.End
 		return !slices.ContainsFunc(line.Entries, isUndatedCommit)
 	})
