@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,9 +61,11 @@ func joined(commits []query.Commit) (all query.Commit) {
 	if len(commits) == 1 {
 		return commits[0]
 	}
+	seen := map[string]bool{}
 	for _, commit := range commits {
 		for _, k := range commit.Checkpoints {
-			if !slices.ContainsFunc(all.Checkpoints, func(known query.Summary) bool { return known.ID == k.ID }) {
+			if !seen[k.ID] {
+				seen[k.ID] = true
 				all.Checkpoints = append(all.Checkpoints, k)
 			}
 		}

@@ -38,49 +38,29 @@ func (r *Repo) Compare(commits []Commit, how Comparing, visit func(i int, byPare
 	cmd := r.downloading(ctx, how.args())
 	cmd.Stdin = comparisonLines(comparisons)
 
-	diffs := make(chan []Patch, readAhead)
-	var err error
-	go func() {
-		err = sendDiffs(cmd, diffs)
-		close(diffs)
-	}()
-	next := 0
+	next, more := 0, true
 	var byParent [][]Patch
-	for patches := range diffs {
-		byParent = append(byParent, patches)
-		if len(byParent) < len(commits[next].Parents) {
-			continue
+	handOver := func() {
+		if !more || len(byParent) < max(1, len(commits[next].Parents)) {
+			return
 		}
-		if !visit(next, byParent) {
+		more = visit(next, byParent)
+		if !more {
 			stop()
-			for range diffs { // until git has ended
-				continue
-			}
-			return nil
 		}
 		byParent = nil
 		next++
 	}
-	return err
-}
-
-// Git may be this many comparisons ahead, so that it works while they are visited.
-const readAhead = 32
-
-// sendDiffs sends the patches of each comparison that git finishes.
-func sendDiffs(cmd *exec.Cmd, diffs chan<- []Patch) error {
-	var patches []Patch
-	begun := false
-	flush := func() {
-		if begun {
-			diffs <- patches
-		}
-		patches = nil
-		begun = true
+	begin := func() {
+		handOver()
+		byParent = append(byParent, nil)
 	}
-	err := readCommits(cmd, flush, func(p Patch) { patches = append(patches, p) })
+	err := readCommits(cmd, begin, func(p Patch) { byParent[len(byParent)-1] = append(byParent[len(byParent)-1], p) })
+	if !more {
+		return nil
+	}
 	if err == nil {
-		flush()
+		handOver()
 	}
 	return err
 }

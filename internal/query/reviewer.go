@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 
 	"onrecord/internal/checkpoint"
@@ -35,9 +34,6 @@ func (r *Reader) Review(revisions string) (Review, error) {
 		return Review{}, err
 	}
 	v := newReview(scope, diff)
-	if err := r.addPeople(v.Commits); err != nil {
-		return Review{}, err
-	}
 	r.addConversations(&v)
 	v.conclude()
 	v.fit()
@@ -65,7 +61,7 @@ func newReview(scope Scope, diff NetDiff) Review {
 		}
 	}
 	for _, commit := range slices.Backward(diff.Commits) {
-		v.Commits = append(v.Commits, ReviewCommit{Commit: commit, Lines: byCommit[commit.Hash]})
+		v.Commits = append(v.Commits, ReviewCommit{Commit: commit, Person: commit.authorName, Lines: byCommit[commit.Hash]})
 	}
 	return v
 }
@@ -87,18 +83,6 @@ func newReviewFile(diff FileDiff) ReviewFile {
 		file.Hunks = append(file.Hunks, ReviewHunk{hunk.Heading, lines})
 	}
 	return file
-}
-
-func (r *Reader) addPeople(commits []ReviewCommit) error {
-	positions := map[string]int{}
-	for i, commit := range commits {
-		positions[commit.Hash] = i
-	}
-	named, err := r.repo.Named(slices.Collect(maps.Keys(positions))...)
-	for _, commit := range named {
-		commits[positions[commit.Hash]].Person = commit.AuthorName
-	}
-	return err
 }
 
 // addConversations reads the checkpoints of the review's commits, and joins each of the agents' lines to its step.

@@ -81,6 +81,9 @@ func limit(text string, n int, keep func(string, int) string) (kept string, cut 
 
 // start returns the first n characters of text.
 func start(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
 	for offset := range text {
 		if n == 0 {
 			return text[:offset]

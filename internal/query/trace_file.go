@@ -30,23 +30,30 @@ func (t *tracer) traceFile(tip, path string) {
 	spans := t.take(tip, path)
 	commits, earlier, err := t.repo.FileHistory(tip, path)
 	t.fail(err)
-	t.learn(commits)
 	if t.err != nil || len(commits) == 0 {
 		return
 	}
 	t.wait(commits[0].Hash, path, spans...)
-	t.readNames(slices.DeleteFunc(slices.Clone(commits), func(c gitrepo.Commit) bool {
-		return !slices.ContainsFunc(t.records[c.Hash].Readable(), func(s Summary) bool { return !s.Checkpoint.Own.Lines })
-	})...) // all at once, for the transcripts that will have to be replayed
 	var doubts []doubt
 	how := gitrepo.Comparing{Paths: []string{path}, AsText: true}
 	t.fail(t.repo.Compare(commits, how, func(i int, byParent [][]gitrepo.Patch) bool {
+		if i == 0 {
+			t.prepare(commits) // meanwhile git goes on comparing
+		}
 		doubts = append(doubts, t.stepInFile(t.newChange(commits[i], byParent), path)...)
 		t.skipAhead(commits[i], earlier[commits[i].Hash], path)
 		t.Progress("reading commits", i+1, len(commits))
 		return t.err == nil && t.anyWaiting(path)
 	}))
 	t.resolve(doubts)
+}
+
+// prepare reads at once the checkpoints of a file's commits, and the names that replaying their transcripts will need.
+func (t *tracer) prepare(commits []gitrepo.Commit) {
+	t.learn(commits)
+	t.readNames(slices.DeleteFunc(slices.Clone(commits), func(c gitrepo.Commit) bool {
+		return !slices.ContainsFunc(t.records[c.Hash].Readable(), func(s Summary) bool { return !s.Checkpoint.Own.Lines })
+	})...)
 }
 
 // skipAhead takes a file's lines from a commit's parents to the commits that last changed it.

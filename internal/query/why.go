@@ -70,11 +70,7 @@ func (r *Reader) explain(reason *Reason) error {
 	if reason.Commit == nil {
 		return nil
 	}
-	written, err := r.repo.Commit(reason.Commit.Hash)
-	if err != nil {
-		return err
-	}
-	reason.Person = written.AuthorName
+	reason.Person = reason.Commit.authorName
 	if reason.By == ByUnknown {
 		reason.Problems = reason.Commit.gaps()
 	}
