@@ -55,7 +55,8 @@ type restatement struct {
 }
 
 func (c *Chain) restate(blobs *gitrepo.Blobs, cache *derived.Cache, integration *agent.Integration, record *Record) error {
-	found, err := derived.Remember(cache, SessionOf(c.Name), "record "+c.Hash(record.Number), func() (restatement, error) {
+	key := derived.Key("record", c.Hash(record.Number))
+	found, err := derived.Remember(cache, SessionOf(c.Name), key, func() (restatement, error) {
 		return c.reread(blobs, integration, record)
 	})
 	if err != nil {

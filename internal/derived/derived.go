@@ -38,8 +38,10 @@ func Open(dir state.Dir) *Cache {
 	return &Cache{dir: dir, build: build, sessions: map[string]*document{}}
 }
 
+// Key names a value of some kind by all that it depends on.
+func Key(kind string, inputs ...string) string { return kind + " " + disk.Key(inputs...) }
+
 // Remember returns the value that a session has under key, or else calls work, and keeps its result unless it fails.
-// The key has to name all that the result depends on.
 func Remember[T any](c *Cache, session, key string, work func() (T, error)) (T, error) {
 	if known, found := Find[T](c, session, key); found {
 		return known, nil

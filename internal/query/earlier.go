@@ -8,7 +8,6 @@ import (
 
 	"onrecord/internal/attribution"
 	"onrecord/internal/derived"
-	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
 )
 
@@ -88,7 +87,7 @@ func headlineKey(commit Commit, summary Summary) string {
 	for _, other := range commit.Readable() {
 		inputs = append(inputs, other.ID, other.Checkpoint.Tip())
 	}
-	return "headline " + disk.Key(inputs...)
+	return derived.Key("headline", inputs...)
 }
 
 // lacksHeadline is false if there is only one prompt to choose from.

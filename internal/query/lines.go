@@ -10,7 +10,6 @@ import (
 	"onrecord/internal/attribution"
 	"onrecord/internal/checkpoint"
 	"onrecord/internal/derived"
-	"onrecord/internal/disk"
 	"onrecord/internal/gitai"
 	"onrecord/internal/gitrepo"
 )
@@ -166,7 +165,7 @@ func (t *tracer) replay(k *checkpoint.Checkpoint, c *change, changes attribution
 	for _, diff := range changes.Diffs {
 		inputs = append(inputs, fmt.Sprint(diff.Change, diff.Opaque))
 	}
-	encoded, err := derived.Remember(t.Cache, k.ID.Session(), "lines "+disk.Key(inputs...), func() (json.RawMessage, error) {
+	encoded, err := derived.Remember(t.Cache, k.ID.Session(), derived.Key("lines", inputs...), func() (json.RawMessage, error) {
 		for _, diff := range changes.Diffs {
 			if diff.Old != "" && !diff.Opaque {
 				text, _ := t.blobs.Read(diff.Old, gitrepo.MaxText) // without it, edits are matched by their own text
@@ -177,7 +176,7 @@ func (t *tracer) replay(k *checkpoint.Checkpoint, c *change, changes attribution
 		if err != nil {
 			return nil, err
 		}
-		return disk.Encode(description)
+		return json.Marshal(description)
 	})
 	if err != nil {
 		return nil, err
