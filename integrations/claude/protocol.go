@@ -10,20 +10,22 @@ import (
 	"onrecord/internal/agent"
 )
 
+// EventNames are Claude Code's, which some other agents copy.
+var EventNames = agent.EventNames{
+	agent.Began:         {"SessionStart"},
+	agent.Prompted:      {"UserPromptSubmit"},
+	agent.BeforeTool:    {"PreToolUse"},
+	agent.AfterTool:     {"PostToolUse", "PostToolUseFailure"},
+	agent.SubagentEnded: {"SubagentStop"},
+	agent.TurnEnded:     {"Stop"},
+	agent.Ended:         {"SessionEnd"},
+}
+
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"SessionStart":       agent.Began,
-		"UserPromptSubmit":   agent.Prompted,
-		"PreToolUse":         agent.BeforeTool,
-		"PostToolUse":        agent.AfterTool,
-		"PostToolUseFailure": agent.AfterTool,
-		"SubagentStop":       agent.SubagentEnded,
-		"Stop":               agent.TurnEnded,
-		"SessionEnd":         agent.Ended,
-	},
-	Parse:  parseEvent,
-	Encode: EncodeReply,
-	Fits:   fits,
+	EventNames: &EventNames,
+	Parse:      parseEvent,
+	Encode:     EncodeReply,
+	Fits:       fits,
 }
 
 // fits is needed because many other programs run Claude Code's hooks, with payloads much like its own.

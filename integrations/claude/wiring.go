@@ -35,6 +35,7 @@ var wiring = agent.Wiring{
 
 // hook has to suit PowerShell too: Claude Code falls back on it, and Copilot CLI runs these entries in it.
 func hook(event, matcher string) agent.Hook {
-	handler := agent.Handler{Type: "command", Command: kit.InEither("onrecord hook claude"), Timeout: 30}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Type: "command", Command: kit.InEither("onrecord hook claude"), Timeout: 30,
+	}}
 }

@@ -25,9 +25,23 @@ var Integration = agent.Integration{
 	Wiring:   wiring,
 	Protocol: protocol,
 	Layout: agent.Layout{
-		// A second file, with a suffix after the id, continues a session whose prompt was edited.
-		Main:      places("{id}", "{id}_*"),
-		Subagents: places("{child}"),
+		Main: []agent.Place{
+			{Store: "sessions", File: "*/*/*/rollout-*-{id}.jsonl"},
+			{Store: "archived_sessions", File: "rollout-*-{id}.jsonl"},
+			{Store: "sessions", File: "*/*/*/rollout-*-{id}.jsonl.zst"},
+			{Store: "archived_sessions", File: "rollout-*-{id}.jsonl.zst"},
+			// A second file, with a suffix after the id, continues a session whose prompt was edited.
+			{Store: "sessions", File: "*/*/*/rollout-*-{id}_*.jsonl"},
+			{Store: "archived_sessions", File: "rollout-*-{id}_*.jsonl"},
+			{Store: "sessions", File: "*/*/*/rollout-*-{id}_*.jsonl.zst"},
+			{Store: "archived_sessions", File: "rollout-*-{id}_*.jsonl.zst"},
+		},
+		Subagents: []agent.Place{
+			{Store: "sessions", File: "*/*/*/rollout-*-{child}.jsonl"},
+			{Store: "archived_sessions", File: "rollout-*-{child}.jsonl"},
+			{Store: "sessions", File: "*/*/*/rollout-*-{child}.jsonl.zst"},
+			{Store: "archived_sessions", File: "rollout-*-{child}.jsonl.zst"},
+		},
 		Header: func(line gjson.Result) (agent.Header, bool) {
 			meta := line.Get("payload")
 			return agent.Header{
@@ -53,15 +67,4 @@ var Integration = agent.Integration{
 	CoAuthors: []string{"<noreply@openai.com>", "<codex@openai.com>"},
 	Resume:    []string{"codex", "-C", ".", "resume", "{id}"}, // else it works in the recorded folder
 	Start:     []string{"codex", "{prompt}"},
-}
-
-func places(ids ...string) (all []agent.Place) {
-	for _, id := range ids {
-		for _, extension := range []string{".jsonl", ".jsonl.zst"} {
-			name := "rollout-*-" + id + extension
-			all = append(all, agent.Place{Store: "sessions", File: "*/*/*/" + name})
-			all = append(all, agent.Place{Store: "archived_sessions", File: name})
-		}
-	}
-	return all
 }

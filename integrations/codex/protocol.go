@@ -9,14 +9,14 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"SessionStart":     agent.Began,
-		"UserPromptSubmit": agent.Prompted,
-		"PreToolUse":       agent.BeforeTool,
-		"PostToolUse":      agent.AfterTool,
-		"SubagentStop":     agent.SubagentEnded,
-		"Stop":             agent.TurnEnded,
-		"SessionEnd":       agent.Ended,
+	EventNames: &agent.EventNames{
+		agent.Began:         {"SessionStart"},
+		agent.Prompted:      {"UserPromptSubmit"},
+		agent.BeforeTool:    {"PreToolUse"},
+		agent.AfterTool:     {"PostToolUse"},
+		agent.SubagentEnded: {"SubagentStop"},
+		agent.TurnEnded:     {"Stop"},
+		agent.Ended:         {"SessionEnd"},
 	},
 	Parse:  parseEvent,
 	Encode: claude.EncodeReply,

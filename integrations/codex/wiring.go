@@ -28,8 +28,7 @@ var wiring = agent.Wiring{
 }
 
 func hook(event, matcher string, timeout int) agent.Hook {
-	handler := agent.Handler{
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
 		Type: "command", Command: kit.InShell(hookCall), CommandWindows: kit.InPowerShell(hookCall), Timeout: timeout,
-	}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	}}
 }

@@ -14,14 +14,15 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"sessionStart": agent.Began, "userPromptSubmitted": agent.Prompted,
-		"preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool, "postToolUseFailure": agent.AfterTool,
-		"subagentStop": agent.SubagentEnded, "agentStop": agent.TurnEnded, "sessionEnd": agent.Ended,
-		// Its names for them when it runs Claude Code's hooks.
-		"SessionStart": agent.Began, "UserPromptSubmit": agent.Prompted,
-		"PreToolUse": agent.BeforeTool, "PostToolUse": agent.AfterTool, "PostToolUseFailure": agent.AfterTool,
-		"SubagentStop": agent.SubagentEnded, "Stop": agent.TurnEnded, "SessionEnd": agent.Ended,
+	// The names with a capital are those that it uses when it runs Claude Code's hooks.
+	EventNames: &agent.EventNames{
+		agent.Began:         {"sessionStart", "SessionStart"},
+		agent.Prompted:      {"userPromptSubmitted", "UserPromptSubmit"},
+		agent.BeforeTool:    {"preToolUse", "PreToolUse"},
+		agent.AfterTool:     {"postToolUse", "postToolUseFailure", "PostToolUse", "PostToolUseFailure"},
+		agent.SubagentEnded: {"subagentStop", "SubagentStop"},
+		agent.TurnEnded:     {"agentStop", "Stop"},
+		agent.Ended:         {"sessionEnd", "SessionEnd"},
 	},
 	Parse:    parseEvent,
 	Encode:   encodeReply,

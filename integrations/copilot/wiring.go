@@ -5,6 +5,9 @@ import (
 	"onrecord/internal/agent"
 )
 
+// The event follows the call, since its payloads do not name it.
+const hookCall = "onrecord hook copilot "
+
 // An MCP tool is named SERVER-TOOL, and no built-in one has a hyphen.
 const watchedTools = "bash|powershell|create|edit|apply_patch|.+-.+"
 
@@ -28,7 +31,7 @@ var wiring = agent.Wiring{
 }
 
 func hook(event, matcher string) agent.Hook {
-	call := "onrecord hook copilot " + event // its payloads do not name the event
-	handler := agent.Handler{Type: "command", Bash: kit.InShell(call), PowerShell: kit.InPowerShell(call), TimeoutSec: 30}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Type: "command", Bash: kit.InShell(hookCall + event), PowerShell: kit.InPowerShell(hookCall + event), TimeoutSec: 30,
+	}}
 }

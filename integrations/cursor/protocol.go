@@ -12,15 +12,14 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"sessionStart":       agent.Began,
-		"beforeSubmitPrompt": agent.Prompted,
-		"preToolUse":         agent.BeforeTool,
-		"postToolUse":        agent.AfterTool,
-		"postToolUseFailure": agent.AfterTool,
-		"subagentStop":       agent.SubagentEnded,
-		"stop":               agent.TurnEnded,
-		"sessionEnd":         agent.Ended,
+	EventNames: &agent.EventNames{
+		agent.Began:         {"sessionStart"},
+		agent.Prompted:      {"beforeSubmitPrompt"},
+		agent.BeforeTool:    {"preToolUse"},
+		agent.AfterTool:     {"postToolUse", "postToolUseFailure"},
+		agent.SubagentEnded: {"subagentStop"},
+		agent.TurnEnded:     {"stop"},
+		agent.Ended:         {"sessionEnd"},
 	},
 	Parse:          parseEvent,
 	Encode:         encodeReply,

@@ -26,8 +26,9 @@ var wiring = agent.Wiring{
 }
 
 func hook(event, matcher string) agent.Hook {
-	handler := agent.Handler{Type: "command", Command: kit.QuietlyInEither("onrecord hook cursor"), Timeout: 30}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Type: "command", Command: kit.QuietlyInEither("onrecord hook cursor"), Timeout: 30,
+	}}
 }
 
 func gates(s agent.Site) []agent.Gate {

@@ -33,8 +33,9 @@ var wiring = agent.Wiring{
 }
 
 func hook(event, matcher string) agent.Hook {
-	handler := agent.Handler{Type: "command", Command: kit.QuietlyInEither("onrecord hook droid"), Timeout: 30}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Type: "command", Command: kit.QuietlyInEither("onrecord hook droid"), Timeout: 30,
+	}}
 }
 
 // fileInUse keeps to an older place for hooks, since a new hooks.json would take the place of what is there.

@@ -10,13 +10,13 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"SessionStart": agent.Began,
-		"BeforeAgent":  agent.Prompted,
-		"BeforeTool":   agent.BeforeTool,
-		"AfterTool":    agent.AfterTool,
-		"AfterAgent":   agent.TurnEnded,
-		"SessionEnd":   agent.Ended,
+	EventNames: &agent.EventNames{
+		agent.Began:      {"SessionStart"},
+		agent.Prompted:   {"BeforeAgent"},
+		agent.BeforeTool: {"BeforeTool"},
+		agent.AfterTool:  {"AfterTool"},
+		agent.TurnEnded:  {"AfterAgent"},
+		agent.Ended:      {"SessionEnd"},
 	},
 	Parse:          parseEvent,
 	Encode:         encodeReply,

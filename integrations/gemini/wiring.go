@@ -28,7 +28,7 @@ var wiring = agent.Wiring{
 
 // hook's command has no dollar sign, which Gemini would expand when it loads the file.
 func hook(event, matcher string) agent.Hook {
-	command := kit.QuietlyInEither("onrecord hook gemini")
-	handler := agent.Handler{Name: hookName, Type: "command", Command: command, Timeout: 30_000}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Name: hookName, Type: "command", Command: kit.QuietlyInEither("onrecord hook gemini"), Timeout: 30_000,
+	}}
 }

@@ -16,5 +16,5 @@ func InEither(call string) string { return call + "; exit 0" }
 // QuietlyInEither is InEither for an agent that does show it. exec silences sh. The trap, which sh
 // never reaches, silences PowerShell for the whole text, and so also for its not knowing exec.
 func QuietlyInEither(call string) string {
-	return "exec 2>/dev/null; " + InEither(call) + "; trap { continue }"
+	return "exec 2>/dev/null; " + call + "; exit 0; trap { continue }"
 }

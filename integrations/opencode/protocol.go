@@ -8,14 +8,14 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"session.opened":      agent.Began,
-		"chat.message":        agent.Prompted,
-		"tool.execute.before": agent.BeforeTool,
-		"tool.execute.after":  agent.AfterTool,
-		"session.idle":        agent.TurnEnded,
-		"subagent.idle":       agent.SubagentEnded,
-		"dispose":             agent.Ended,
+	EventNames: &agent.EventNames{
+		agent.Began:         {"session.opened"},
+		agent.Prompted:      {"chat.message"},
+		agent.BeforeTool:    {"tool.execute.before"},
+		agent.AfterTool:     {"tool.execute.after"},
+		agent.TurnEnded:     {"session.idle"},
+		agent.SubagentEnded: {"subagent.idle"},
+		agent.Ended:         {"dispose"},
 	},
 	Parse:          parseEvent,
 	Encode:         kit.EncodeForPlugin,

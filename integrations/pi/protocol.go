@@ -8,13 +8,13 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events: map[string]agent.Kind{
-		"session_start":      agent.Began,
-		"before_agent_start": agent.Prompted,
-		"tool_call":          agent.BeforeTool,
-		"tool_result":        agent.AfterTool,
-		"agent_settled":      agent.TurnEnded,
-		"session_shutdown":   agent.Ended,
+	EventNames: &agent.EventNames{
+		agent.Began:      {"session_start"},
+		agent.Prompted:   {"before_agent_start"},
+		agent.BeforeTool: {"tool_call"},
+		agent.AfterTool:  {"tool_result"},
+		agent.TurnEnded:  {"agent_settled"},
+		agent.Ended:      {"session_shutdown"},
 	},
 	Parse:  parseEvent,
 	Encode: kit.EncodeForPlugin,

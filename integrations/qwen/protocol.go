@@ -11,10 +11,10 @@ import (
 )
 
 var protocol = agent.Protocol{
-	Events:   claude.Integration.Protocol.Events,
-	Parse:    parseEvent,
-	Encode:   claude.EncodeReply,
-	Borrowed: borrowed,
+	EventNames: &claude.EventNames,
+	Parse:      parseEvent,
+	Encode:     claude.EncodeReply,
+	Borrowed:   borrowed,
 }
 
 // tool_call_id is the id in the transcript. tool_use_id is made up for the hooks.

@@ -28,6 +28,7 @@ var wiring = agent.Wiring{
 }
 
 func hook(event, matcher string) agent.Hook {
-	handler := agent.Handler{Name: hookName, Type: "command", Command: kit.QuietlyInEither("onrecord hook qwen"), Timeout: 30}
-	return agent.Hook{Event: event, Matcher: matcher, Handler: handler}
+	return agent.Hook{Event: event, Matcher: matcher, Handler: agent.Handler{
+		Name: hookName, Type: "command", Command: kit.QuietlyInEither("onrecord hook qwen"), Timeout: 30,
+	}}
 }

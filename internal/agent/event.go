@@ -14,8 +14,7 @@ import (
 
 // Protocol is how an agent talks to its hooks.
 type Protocol struct {
-	// Events maps the agent's names for its events to their kinds.
-	Events map[string]Kind
+	EventNames *EventNames
 	// Parse reads a payload. dir is the hook's working directory.
 	Parse func(payload gjson.Result, env Env, dir string) Event
 	// Encode renders a reply to the named event.
@@ -30,6 +29,20 @@ type Protocol struct {
 	Borrowed func(payload gjson.Result, env Env) bool
 	// Fits recognises this agent's own events, where other programs run its hooks too. It may be nil.
 	Fits func(e Event, payload gjson.Result, env Env) bool
+}
+
+// EventNames has an agent's names for each kind of event. A map would be built at the start of every hook.
+type EventNames [Ended + 1][]string
+
+// Events yields each of the agent's events.
+func (p Protocol) Events(yield func(name string, kind Kind) bool) {
+	for kind, names := range p.EventNames {
+		for _, name := range names {
+			if !yield(name, Kind(kind)) {
+				return
+			}
+		}
+	}
 }
 
 // Kind is what an event means, whatever the agent calls it.
@@ -117,7 +130,11 @@ func (a *Integration) Decode(name string, payload gjson.Result, env Env, dir str
 		return Event{}, fmt.Errorf("the session id is empty, longer than %d bytes or not text", maxIDLength)
 	}
 	e.Name = cmp.Or(e.Name, name)
-	e.Kind = a.Protocol.Events[e.Name]
+	for name, kind := range a.Protocol.Events {
+		if name == e.Name {
+			e.Kind = kind
+		}
+	}
 	if e.Subagent != "" && e.Kind != BeforeTool && e.Kind != AfterTool && e.Kind != SubagentEnded {
 		e.Kind = Activity // a subagent's prompts and turns are not the session's
 	}

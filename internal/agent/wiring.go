@@ -50,7 +50,8 @@ type Wiring struct {
 	OnChange string
 }
 
-// Hook is one entry in an agent's settings.
+// Hook is one entry in an agent's settings. A function that makes one should be a single return
+// statement: the compiler then works it out, and nothing is built at the start of every hook.
 type Hook struct {
 	Event   string
 	Matcher string
