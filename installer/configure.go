@@ -2,9 +2,10 @@ package installer
 
 import (
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
+	"onrecord/installer/githook/oldgit"
 	"onrecord/installer/jsonedit"
 	"onrecord/installer/reconcile"
 	"onrecord/internal/gitrepo"
@@ -24,10 +25,11 @@ type Setting struct {
 // Configure plans a change of settings, and what it means for the hooks. repo may be nil for the user's layer.
 func Configure(repo *gitrepo.Repo, s Setting) (*reconcile.Plan, error) {
 	if repo != nil && repo.Bare && s.Layer == settings.Project {
-		return nil, ErrBare
+		return nil, errBare
 	}
 	p := newPlanner(repo)
-	if ok := p.editSettings(s.Layer, s.edit); !ok {
+	planned := p.editSettings(s.Layer, s.edit)
+	if !planned {
 		return p.Plan, nil
 	}
 	if repo != nil {
@@ -38,30 +40,30 @@ func Configure(repo *gitrepo.Repo, s Setting) (*reconcile.Plan, error) {
 	if s.Layer != settings.User {
 		return p.Plan, nil
 	}
-	if s.Key.Name == "enabled_under" && !s.Unset && UserWires() == nil {
+	if s.Key.Name == enabledUnder && !s.Unset && UserWires() == nil {
 		p.Notef("no agent has onrecord's hooks in its home; run 'onrecord install --user' outside a repository")
 	}
 	return p.Plan, p.leaveVisited()
 }
 
 func (s Setting) edit(d *jsonedit.Document) error {
-	var route jsonedit.Route
-	for name := range strings.SplitSeq(s.Key.Name, ".") {
-		route = route.To(name)
-	}
+	key := s.Key.Name
+	route := routeOf(d, key)
 	if s.Unset && s.Values == nil {
 		removeKey(d, route)
 	}
 	for _, value := range s.Values {
 		switch {
 		case s.Unset:
-			removeItem(d, route, value)
+			removeItem(d, key, fmt.Sprint(value))
+		case d.Has(route.Parent()) && !d.IsObject(route.Parent()):
+			return d.Errorf(route.Parent(), "%s is not an object; correct it first", route[0])
 		case !s.Key.IsList():
 			d.Set(route, value)
 		case d.Has(route) && !d.IsList(route):
-			return errors.New(s.Key.Name + " is not a list; correct it, or remove it with --unset")
+			return errors.New(key + " is not a list; correct it, or remove it with --unset")
 		default:
-			addItem(d, route, value)
+			addItem(d, key, fmt.Sprint(value))
 		}
 	}
 	return nil
@@ -72,7 +74,7 @@ func (p planner) alignHooks(s Setting) error {
 	after := p.settingsAfter(p.repo)
 	if !after.Recording.On {
 		if settings.Load(p.repo).Recording.On && !p.staysOn(p.repo) {
-			return p.removeGitHooks(Request{Scope: Local})
+			return p.removeGitHooks(oldgit.ThisClone)
 		}
 		return nil
 	}
@@ -89,7 +91,8 @@ func (p planner) alignAgents(s Setting) {
 		scope = Project
 	}
 	named := func(w Wire) bool {
-		return w.Scope == scope && (s.Values == nil || slices.Contains(s.Values, any(w.Agent.Name)))
+		same := func(value any) bool { return settings.SameItem(s.Key.Name, fmt.Sprint(value), w.Agent.Name) }
+		return w.Scope == scope && (s.Values == nil || slices.ContainsFunc(s.Values, same))
 	}
 	if s.Unset {
 		before := Wires(p.repo)

@@ -20,8 +20,6 @@ const (
 // BlockStatus is the exit status by which "onrecord hook git" refuses a commit.
 const BlockStatus = githook.BlockStatus
 
-func eventsFor(s settings.Settings) []githook.Event { return githook.Events(s.PushRemote != "") }
-
 // addGitHooks plans both kinds of git hook, since two gits may share a clone.
 func (p planner) addGitHooks(sharedHooks bool) error {
 	files, err := oldgit.Find(p.repo)
@@ -30,26 +28,30 @@ func (p planner) addGitHooks(sharedHooks bool) error {
 	}
 	s := p.settingsAfter(p.repo)
 	p.Reconcile(githook.Target(p.repo, s), true)
-	files.Install(p.Plan, eventsFor(s), sharedHooks)
+	files.Install(p.Plan, s, sharedHooks)
 	p.noteVisit(s.Recording)
 	return nil
 }
 
-func (p planner) removeGitHooks(req Request) error {
+func (p planner) removeGitHooks(reach oldgit.Reach) error {
 	files, err := oldgit.Find(p.repo)
 	if err != nil {
 		return err
 	}
 	p.Reconcile(githook.Target(p.repo, settings.Settings{}), false)
+	files.Uninstall(p.Plan, reach)
+	return nil
+}
+
+// reach returns the folders of hook files that an uninstall covers.
+func (req Request) reach() oldgit.Reach {
 	switch {
 	case req.SharedHooks:
-		files.Uninstall(p.Plan, oldgit.Anywhere)
+		return oldgit.Anywhere
 	case req.Scope == Local:
-		files.Uninstall(p.Plan, oldgit.ThisClone)
-	default:
-		files.Uninstall(p.Plan, oldgit.ThisProject)
+		return oldgit.ThisClone
 	}
-	return nil
+	return oldgit.ThisProject
 }
 
 // HealGit puts back our git hooks if any is missing.
@@ -61,13 +63,13 @@ func HealGit(repo *gitrepo.Repo, s settings.Settings) error {
 	if err != nil {
 		return err
 	}
-	if len(githook.Missing(repo, eventsFor(s))) == 0 && files.Complete(eventsFor(s)) {
+	if len(githook.Missing(repo, githook.Events(s))) == 0 && files.Complete(s) {
 		return nil
 	}
 	return heal(repo, s, files)
 }
 
-// WatchGit makes the hook files current, for one of them that has seen a change around it.
+// WatchGit makes the hook files current. One of them calls it when a hook manager may have rewritten the others.
 // missedPush is set if our pre-push was gone, so that a push may be under way unseen.
 func WatchGit(repo *gitrepo.Repo, s settings.Settings) (missedPush bool, err error) {
 	files, err := oldgit.Find(repo)
@@ -85,10 +87,10 @@ func heal(repo *gitrepo.Repo, s settings.Settings, files *oldgit.Files) error {
 	}
 	defer unlock()
 	p := newPlanner(repo)
-	if len(githook.Missing(repo, eventsFor(s))) > 0 {
+	if len(githook.Missing(repo, githook.Events(s))) > 0 {
 		p.Reconcile(githook.Target(repo, s), true)
 	}
-	files.Heal(p.Plan, eventsFor(s))
+	files.Heal(p.Plan, s)
 	p.noteVisit(s.Recording)
 	err = p.Apply()
 	for _, problem := range p.Problems {

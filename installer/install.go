@@ -7,6 +7,7 @@ package installer
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -30,8 +31,20 @@ type Request struct {
 	Skill bool
 }
 
-// ErrBare means that a command needs a worktree.
-var ErrBare = errors.New("this is the root of a bare-clone layout, not a worktree; run this inside one of its worktrees")
+var (
+	errBare   = errors.New("this is the root of a bare-clone layout, not a worktree; run this inside one of its worktrees")
+	errNoHome = errors.New("HOME is not set, or XDG_CONFIG_HOME is not a full path")
+)
+
+// checkHome refuses the user's scope where its files would land in the current folder.
+func (req Request) checkHome() error {
+	_, homeErr := os.UserHomeDir()
+	_, configErr := settings.UserDir()
+	if req.Scope == User && (homeErr != nil || configErr != nil) {
+		return errNoHome
+	}
+	return nil
+}
 
 // A planner builds the plan of one command.
 type planner struct {
@@ -49,7 +62,10 @@ func (p planner) settingsAfter(worktree *gitrepo.Repo) settings.Settings {
 // Install plans to turn recording on, and returns the wires that it covers. repo may be nil for the user's scope.
 func Install(repo *gitrepo.Repo, req Request) (*reconcile.Plan, []Wire, error) {
 	if repo != nil && repo.Bare && req.Scope != User {
-		return nil, nil, ErrBare
+		return nil, nil, errBare
+	}
+	if err := req.checkHome(); err != nil {
+		return nil, nil, err
 	}
 	if req.Agents == nil {
 		req.Agents = detect(repo)
@@ -62,7 +78,8 @@ func Install(repo *gitrepo.Repo, req Request) (*reconcile.Plan, []Wire, error) {
 	var added []Wire
 	for _, integration := range req.Agents {
 		w := Wire{integration, req.Scope}
-		if ok := p.wire(w); ok {
+		planned := p.wire(w)
+		if planned {
 			added = append(added, w)
 		}
 	}
@@ -120,7 +137,7 @@ func (p planner) wire(w Wire) bool {
 			return false
 		}
 	}
-	// After a first install in a repository, the gates say the same more exactly.
+	// An agent may want changed hooks approved again. For new ones in a repository, Gates tells whether it does.
 	if slices.ContainsFunc(p.Changes[first:], func(c reconcile.Change) bool { return !c.Missing || p.repo == nil }) {
 		p.noteChange(w)
 	}
@@ -136,7 +153,7 @@ func (p planner) noteChange(w Wire) {
 // Repair plans to make every hook that repo should have current.
 func Repair(repo *gitrepo.Repo) (*reconcile.Plan, error) {
 	if repo.Bare {
-		return nil, ErrBare
+		return nil, errBare
 	}
 	if decision := settings.Load(repo).Recording; !decision.On {
 		return nil, fmt.Errorf("onrecord is not enabled in this repository (%s); run 'onrecord install'", decision.Why())
@@ -159,8 +176,10 @@ func Drift(repo *gitrepo.Repo) (*reconcile.Plan, error) {
 		return nil, err
 	}
 	plan.Drop(func(c reconcile.Change) bool {
-		sameKind := c.Side == GitSide && c.Before.Mode == c.After.Mode
-		return sameKind && githook.Equivalent(c.Before.Text, c.After.Text) || c.FullPath() == visitPath(repo)
+		if c.Side == GitSide {
+			return c.Before.Mode == c.After.Mode && githook.Equivalent(c.Before.Text, c.After.Text)
+		}
+		return c.FullPath() == visitPath(repo)
 	})
 	return plan, nil
 }

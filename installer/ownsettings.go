@@ -1,14 +1,13 @@
 package installer
 
 import (
-	"errors"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"onrecord/installer/jsonedit"
 	"onrecord/installer/reconcile"
-	"onrecord/internal/agent"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
 	"onrecord/internal/settings"
@@ -38,17 +37,11 @@ func (l agentLists) scope(name string) Scope {
 func (l *agentLists) add(w Wire) {
 	switch listed := l.scope(w.Agent.Name); {
 	case w.Scope == Project && listed != Project:
-		l.remove(w.Agent)
+		l.clone = slices.DeleteFunc(l.clone, func(name string) bool { return name == w.Agent.Name })
 		l.project = append(l.project, w.Agent.Name)
 	case w.Scope == Local && listed == "":
 		l.clone = append(l.clone, w.Agent.Name)
 	}
-}
-
-func (l *agentLists) remove(integration *agent.Integration) {
-	same := func(name string) bool { return name == integration.Name }
-	l.project = slices.DeleteFunc(l.project, same)
-	l.clone = slices.DeleteFunc(l.clone, same)
 }
 
 func settingsTarget(repo *gitrepo.Repo, layer settings.Layer) reconcile.Target {
@@ -76,8 +69,8 @@ func cloneSettings(repo *gitrepo.Repo, enabled bool, agents []string) reconcile.
 	return t
 }
 
-// installEditor sets the keys that install owns. It removes them only from a file that has
-// the key sign, since any other file's were written by hand.
+// installEditor sets and removes the keys that install owns. Install always writes the key named by sign,
+// so a file without it was written by hand, and keeps its keys.
 func installEditor(sign string, enabled bool, agents []string) reconcile.Editor {
 	versionKey, enabledKey, agentsKey := jsonedit.Route{"version"}, jsonedit.Route{"enabled"}, jsonedit.Route{"agents"}
 	set := func(d *jsonedit.Document) error {
@@ -112,7 +105,7 @@ func installEditor(sign string, enabled bool, agents []string) reconcile.Editor 
 func (p planner) editSettings(layer settings.Layer, edit func(*jsonedit.Document) error) bool {
 	t := settingsTarget(p.repo, layer)
 	if t.Path == "" {
-		p.Refuse(SettingsSide, "the user's settings.json", errors.New("HOME is not set, or XDG_CONFIG_HOME is not a full path"))
+		p.Refuse(SettingsSide, "the user's settings.json", errNoHome)
 		return false
 	}
 	return p.Rewrite(t, func(text string) (string, error) { return jsonedit.Edit(text, "{}", edit) })
@@ -125,22 +118,40 @@ func removeKey(d *jsonedit.Document, key jsonedit.Route) {
 	}
 }
 
-// addItem adds a value to a list that lacks it.
-func addItem(d *jsonedit.Document, list jsonedit.Route, value any) {
-	for i := range d.Len(list) {
-		if d.Equal(list.To(i), value) {
-			return
-		}
+// addItem adds an item to the list of the setting key, unless the list has it.
+func addItem(d *jsonedit.Document, key, item string) {
+	if findItem(d, key, item) == nil {
+		d.Append(routeOf(d, key), item)
 	}
-	d.Append(list, value)
 }
 
-func removeItem(d *jsonedit.Document, list jsonedit.Route, value any) {
-	for i := d.Len(list) - 1; i >= 0; i-- {
-		if d.Equal(list.To(i), value) {
-			d.Prune(list.To(i))
+func removeItem(d *jsonedit.Document, key, item string) {
+	for _, route := range slices.Backward(findItem(d, key, item)) {
+		d.Prune(route)
+	}
+}
+
+func findItem(d *jsonedit.Document, key, item string) (found []jsonedit.Route) {
+	list := routeOf(d, key)
+	for i := range d.Len(list) {
+		var listed string
+		err := json.Unmarshal(d.JSON(list.To(i)), &listed)
+		if err == nil && settings.SameItem(key, listed, item) {
+			found = append(found, list.To(i))
 		}
 	}
+	return found
+}
+
+// routeOf returns where a setting belongs: in nested objects, unless the file spells it with dots.
+func routeOf(d *jsonedit.Document, key string) (route jsonedit.Route) {
+	if dotted := route.To(key); d.Has(dotted) {
+		return dotted
+	}
+	for name := range strings.SplitSeq(key, ".") {
+		route = route.To(name)
+	}
+	return route
 }
 
 func excludePath(repo *gitrepo.Repo) string { return filepath.Join(repo.CommonDir, "info", "exclude") }

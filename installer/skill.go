@@ -48,7 +48,7 @@ func skillIn(checkout *gitrepo.Repo, name string) reconcile.Target {
 }
 
 func userSkill(integration *agent.Integration) reconcile.Target {
-	home := active(*cmp.Or(integration.Wiring.SkillsHome, &agent.Home{Default: commonSkills}))
+	home := activeHome(*cmp.Or(integration.Wiring.SkillsHome, &agent.Home{Default: commonSkills}))
 	return reconcile.Target{
 		Side: SkillSide, Path: filepath.Join(home, skillFile), InHome: true, Edit: agentfile.WholeFile(skillText, skillMark),
 	}
@@ -84,11 +84,12 @@ func (p planner) addSkills(skills skillFiles, wires []Wire) {
 		name := skillName(p.repo, w.Agent)
 		t := skillIn(p.repo, name)
 		switch {
-		case w.Scope == Local && skills[name] == Project: // the team's serves
+		case w.Scope == Local && skills[name] == Project: // the team's copy is enough
 		case w.Scope == Local && p.repo.Tracks(name):
 			p.Refuse(t.Side, t.Path, errors.New("git tracks it, so it cannot hold a personal skill; use --user"))
 		default:
-			if ok := p.Reconcile(t, true); ok {
+			planned := p.Reconcile(t, true)
+			if planned {
 				skills[name] = w.Scope
 			}
 		}

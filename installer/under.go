@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"onrecord/installer/githook/oldgit"
 	"onrecord/installer/jsonedit"
 	"onrecord/installer/reconcile"
 	"onrecord/internal/disk"
@@ -16,13 +17,12 @@ import (
 // each adds git's hooks, and leaves a visit: a file among the user's that says where the clone is.
 // Uninstall follows the visits, as searching a home folder for repositories could take minutes.
 
-var enabledUnder = jsonedit.Route{"enabled_under"}
+const enabledUnder = "enabled_under"
 
 func (p planner) enableUnder(folders []string) {
-	user := settings.User.Read(nil)
 	p.editSettings(settings.User, func(d *jsonedit.Document) error {
 		for _, folder := range folders {
-			addItem(d, enabledUnder, user.AsListed(folder))
+			addItem(d, enabledUnder, folder)
 		}
 		return nil
 	})
@@ -30,7 +30,7 @@ func (p planner) enableUnder(folders []string) {
 
 func (p planner) disableUnder() {
 	p.editSettings(settings.User, func(d *jsonedit.Document) error {
-		removeKey(d, enabledUnder)
+		removeKey(d, routeOf(d, enabledUnder))
 		return nil
 	})
 }
@@ -73,7 +73,7 @@ func (p planner) leaveVisited() error {
 			continue
 		case !p.staysOn(repo):
 			other := newPlanner(repo)
-			if err := other.removeGitHooks(Request{Scope: Local}); err != nil {
+			if err := other.removeGitHooks(oldgit.ThisClone); err != nil {
 				return err
 			}
 			p.Include(other.Plan)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"onrecord/installer/jsonedit"
 	"onrecord/installer/reconcile"
 	"onrecord/integrations"
 	"onrecord/internal/agent"
@@ -15,21 +16,19 @@ import (
 // Uninstall plans to remove the hooks of some agents, or all. With the last of them go git's
 // hooks and the settings, and off is set. repo may be nil for the user's scope.
 func Uninstall(repo *gitrepo.Repo, req Request) (plan *reconcile.Plan, off bool, err error) {
+	if err := req.checkHome(); err != nil {
+		return nil, false, err
+	}
 	p := newPlanner(repo)
-	skills := p.removeSkills(req) // before the hooks, whose receipts know which of the folders around both were the user's
+	// Skills go first. They may share a folder with the hooks, and only the hooks' receipt says whether that folder stays.
+	skills := p.removeSkills(req)
 	if req.Skill {
 		if req.Scope != User {
 			p.hide(Wires(repo), skills)
 		}
 		return p.Plan, false, nil
 	}
-	for _, integration := range integrations.All {
-		for _, scope := range scopes {
-			if w := (Wire{integration, scope}); req.removes(w) {
-				p.unwire(w)
-			}
-		}
-	}
+	p.unwireAll(req)
 	if req.Scope == User && !slices.ContainsFunc(UserWires(), req.keeps) {
 		p.disableUnder()
 	}
@@ -52,6 +51,16 @@ func (req Request) keeps(w Wire) bool { return !req.removes(w) }
 
 func (req Request) names(integration *agent.Integration) bool {
 	return req.Agents == nil || slices.Contains(req.Agents, integration)
+}
+
+func (p planner) unwireAll(req Request) {
+	for _, integration := range integrations.All {
+		for _, scope := range scopes {
+			if w := (Wire{integration, scope}); req.removes(w) {
+				p.unwire(w)
+			}
+		}
+	}
 }
 
 // unwire plans the removal of a wire.
@@ -80,11 +89,15 @@ func (p planner) unwire(w Wire) {
 func (p planner) leave(req Request, skills skillFiles) (off bool, err error) {
 	left := slices.DeleteFunc(Wires(p.repo), req.removes)
 	off = len(left) == 0 || req.Agents == nil && req.Scope != User
+	if req.Scope == Project {
+		p.unlistInProject(req)
+	}
 	if off {
 		err = p.turnOff(req, skills)
 	} else if req.Scope != User {
-		p.unlist(req)
+		p.unlist(settings.Clone, req.Agents)
 		p.hide(left, skills)
+		p.noteStillRecorded(left, req)
 	}
 	if req.Scope == Project {
 		p.noteShared()
@@ -92,29 +105,42 @@ func (p planner) leave(req Request, skills skillFiles) (off bool, err error) {
 	return off, err
 }
 
-// unlist plans to take some agents out of the settings, where others stay.
-func (p planner) unlist(req Request) {
-	lists := readAgentLists(p.repo)
-	for _, integration := range req.Agents {
-		lists.remove(integration)
+// unlistInProject plans to take the request's agents out of the project's settings, and install's keys with the last one.
+// An agent that only a later release knows counts too.
+func (p planner) unlistInProject(req Request) {
+	stays := func(name string) bool { return !req.names(integrations.Named(name)) }
+	if slices.ContainsFunc(readAgentLists(p.repo).project, stays) {
+		p.unlist(settings.Project, req.Agents)
+	} else {
+		p.Reconcile(projectSettings(p.repo, nil), false)
 	}
-	if lists.project != nil && req.Scope == Project {
-		p.Reconcile(projectSettings(p.repo, lists.project), len(lists.project) > 0)
-	}
-	if lists.clone != nil {
-		p.Reconcile(cloneSettings(p.repo, settings.Load(p.repo).Recording.On, lists.clone), true)
+}
+
+func (p planner) unlist(layer settings.Layer, agents []*agent.Integration) {
+	p.editSettings(layer, func(d *jsonedit.Document) error {
+		for _, integration := range agents {
+			removeItem(d, "agents", integration.Name)
+		}
+		return nil
+	})
+}
+
+func (p planner) noteStillRecorded(left []Wire, req Request) {
+	for _, w := range left {
+		if req.names(w.Agent) {
+			p.Notef("%s is still recorded here, through the %s's hooks\n"+
+				"'onrecord uninstall --local', without --agent, turns this clone off", w.Agent.Title, w.Scope)
+		}
 	}
 }
 
 func (p planner) turnOff(req Request, skills skillFiles) error {
-	if err := p.removeGitHooks(req); err != nil {
+	if err := p.removeGitHooks(req.reach()); err != nil {
 		return err
 	}
 	p.hide(nil, skills)
-	if req.Scope != Local {
-		p.Reconcile(projectSettings(p.repo, nil), false)
-	}
-	p.Reconcile(cloneSettings(p.repo, false, nil), req.Scope == Local || p.couldResume())
+	sayOff := req.Scope == Local || p.couldResume()
+	p.Reconcile(cloneSettings(p.repo, false, nil), sayOff)
 	return nil
 }
 

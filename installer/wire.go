@@ -11,7 +11,10 @@ import (
 	"onrecord/installer/reconcile"
 	"onrecord/integrations"
 	"onrecord/internal/agent"
+	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/journal"
+	"onrecord/internal/miss"
 )
 
 // Scope says whose files hold an agent's hooks.
@@ -39,7 +42,7 @@ func (w Wire) name(dir string) string {
 	switch {
 	case w.Scope == User:
 		name = wiring.User
-	case w.hasOwnFile():
+	case w.usesLocalFile():
 		name = wiring.Local
 	}
 	if wiring.Instead != nil {
@@ -48,7 +51,7 @@ func (w Wire) name(dir string) string {
 	return name
 }
 
-func (w Wire) hasOwnFile() bool { return w.Scope == Local && w.Agent.Wiring.Local != "" }
+func (w Wire) usesLocalFile() bool { return w.Scope == Local && w.Agent.Wiring.Local != "" }
 
 // sharesProjectFile reports whether a local wire has to make do with the project's file.
 func (w Wire) sharesProjectFile() bool { return w.Scope == Local && w.Agent.Wiring.Local == "" }
@@ -56,11 +59,11 @@ func (w Wire) sharesProjectFile() bool { return w.Scope == Local && w.Agent.Wiri
 // checkouts returns where the wire's file belongs. The agent loads it from the last one.
 func (w Wire) checkouts(repo *gitrepo.Repo) []*gitrepo.Repo {
 	main := repo.Main()
-	switch own := w.hasOwnFile(); {
+	switch local := w.usesLocalFile(); {
 	case main == nil || main.Root == repo.Root:
-	case own && w.Agent.Wiring.LocalFromMain && !main.Bare:
+	case local && w.Agent.Wiring.LocalFromMain && !main.Bare:
 		return []*gitrepo.Repo{main}
-	case !own && w.Agent.Wiring.ProjectFromMain:
+	case !local && w.Agent.Wiring.ProjectFromMain:
 		return []*gitrepo.Repo{repo, main}
 	}
 	return []*gitrepo.Repo{repo}
@@ -69,7 +72,7 @@ func (w Wire) checkouts(repo *gitrepo.Repo) []*gitrepo.Repo {
 // targets returns the wire's files. repo may be nil for the user's scope.
 func (w Wire) targets(repo *gitrepo.Repo) (all []reconcile.Target) {
 	if w.Scope == User {
-		home := active(*cmp.Or(w.Agent.Wiring.UserHome, &w.Agent.Home))
+		home := activeHome(*cmp.Or(w.Agent.Wiring.UserHome, &w.Agent.Home))
 		path := filepath.Join(home, w.name(home))
 		return []reconcile.Target{{Side: w.Agent.Name, Path: path, InHome: true, Edit: agentfile.Editor(w.Agent, path)}}
 	}
@@ -119,7 +122,7 @@ func (w Wire) File(repo *gitrepo.Repo) string {
 	return targets[len(targets)-1].Path
 }
 
-func active(home agent.Home) string {
+func activeHome(home agent.Home) string {
 	dir, _ := os.Getwd()
 	return home.Active(os.Getenv, dir)
 }
@@ -130,21 +133,23 @@ func Wires(repo *gitrepo.Repo) []Wire { return wiresWith(repo, readAgentLists(re
 func wiresWith(repo *gitrepo.Repo, lists agentLists) (wires []Wire) {
 	for _, integration := range integrations.All {
 		listed := lists.scope(integration.Name)
-		// A file that serves two scopes counts as the project's, unless the clone lists the agent.
-		var twin Scope
-		if integration.Wiring.Local == "" {
-			twin = Local
-			if listed == Local {
-				twin = Project
-			}
-		}
 		for _, scope := range scopes {
-			if w := (Wire{integration, scope}); scope == listed || scope != twin && w.present(repo) {
+			w := Wire{integration, scope}
+			if scope == listed || w.claimsFile(listed) && w.present(repo) {
 				wires = append(wires, w)
 			}
 		}
 	}
 	return wires
+}
+
+// claimsFile is false if the wire's file counts for another scope. Where an agent has one file for the
+// project's hooks and for local ones, it is the project's unless the agent is listed as local.
+func (w Wire) claimsFile(listed Scope) bool {
+	if w.Scope == User || w.Agent.Wiring.Local != "" {
+		return true
+	}
+	return w.Scope == cmp.Or(listed, Project)
 }
 
 // UserWires returns the hooks in the agents' homes.
@@ -159,7 +164,7 @@ func UserWires() (wires []Wire) {
 
 // Gates returns what can keep an agent, started in repo, from running its wires.
 func Gates(repo *gitrepo.Repo, integration *agent.Integration, wires []Wire) []agent.Gate {
-	site := agent.Site{Env: os.Getenv, Root: repo.Root, Main: repo.Root, Home: active(integration.Home)}
+	site := agent.Site{Env: os.Getenv, Root: repo.Root, Main: repo.Root, Home: activeHome(integration.Home)}
 	if main := repo.Main(); main != nil {
 		site.Main = main.Root
 	}
@@ -175,13 +180,25 @@ func Gates(repo *gitrepo.Repo, integration *agent.Integration, wires []Wire) []a
 	if integration.Wiring.Gates == nil || site.User == "" && site.Project == nil {
 		return nil
 	}
-	return integration.Wiring.Gates(site)
+	gates := integration.Wiring.Gates(site)
+	if seenOpen(repo, integration, site.Files()) {
+		return slices.DeleteFunc(gates, func(gate agent.Gate) bool { return !gate.Shut })
+	}
+	return gates
+}
+
+// seenOpen reports whether the gates that cannot be checked from here are evidently open:
+// the agent has run its hooks since their files last changed, and since its last unrecorded commit.
+func seenOpen(repo *gitrepo.Repo, integration *agent.Integration, files []string) bool {
+	fired := journal.LastFired(repo, integration.Name)
+	changedSince := slices.ContainsFunc(files, func(file string) bool { return disk.ModTime(disk.Real(file)).After(fired) })
+	return !changedSince && fired.After(miss.LastBy(repo, integration.Name))
 }
 
 // OnMachine reports whether an agent is installed here or has been used here.
 func OnMachine(integration *agent.Integration) bool {
 	_, err := exec.LookPath(integration.Name)
-	return err == nil || reconcile.Exists(active(integration.Home))
+	return err == nil || reconcile.Exists(activeHome(integration.Home))
 }
 
 // detect returns the agents that are on this machine or that repo, which may be nil, shows signs of.

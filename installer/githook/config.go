@@ -23,7 +23,7 @@ func ConfigPath(repo *gitrepo.Repo) string { return disk.Real(filepath.Join(repo
 // Target is the clone's config file with the hooks that s calls for. It is edited as text, so
 // that all hooks arrive in one step: git dies on a hook that has an event but no command.
 func Target(repo *gitrepo.Repo, s settings.Settings) reconcile.Target {
-	ours := sections(Events(s.PushRemote != ""), Binary())
+	ours := sections(Events(s), Binary())
 	if s.Recording.Layer == settings.User {
 		ours += settings.ForUser
 	}

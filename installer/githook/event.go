@@ -14,6 +14,7 @@ import (
 	"onrecord/internal/agent"
 	"onrecord/internal/disk"
 	"onrecord/internal/journal"
+	"onrecord/internal/settings"
 )
 
 // Side marks the changes to git's hooks in a plan.
@@ -53,9 +54,9 @@ var All = []Event{
 	},
 }
 
-// Events returns the hooks that a clone needs. pushing is set if checkpoints follow each push.
-func Events(pushing bool) []Event {
-	return slices.DeleteFunc(slices.Clone(All), func(e Event) bool { return e.pushOnly && !pushing })
+// Events returns the hooks that a clone with these settings needs.
+func Events(s settings.Settings) []Event {
+	return slices.DeleteFunc(slices.Clone(All), func(e Event) bool { return e.pushOnly && s.PushRemote == "" })
 }
 
 // ForCommit returns the two hooks without which a commit is not linked.

@@ -21,8 +21,8 @@ type Plan struct {
 	Problems []Problem `json:"problems" jsonschema:"files that were left alone"`
 	Notes    []string  `json:"notes" jsonschema:"what is left for the user to know or do"`
 
-	repo      *gitrepo.Repo // nil outside a repository
-	forgotten []receipt
+	repo     *gitrepo.Repo // nil outside a repository
+	disowned []receipt
 }
 
 // Change is the edit of one file.
@@ -142,7 +142,7 @@ func (p *Plan) Apply() error {
 			return fmt.Errorf("cannot write %s: %w", c.Path, err)
 		}
 	}
-	for _, r := range p.forgotten {
+	for _, r := range p.disowned {
 		if err := r.discard(); err != nil {
 			return err
 		}

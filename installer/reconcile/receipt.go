@@ -54,12 +54,12 @@ func homeReceipt(path string) string {
 // InstalledInHome reports whether a file in the user's home was given our entries, even if it has lost them since.
 func InstalledInHome(path string) bool { return Exists(homeReceipt(path)) }
 
-// Remembers is InstalledInHome for any target that is InHome or Remembered.
+// Remembers reports whether a target that is InHome or Remembered was installed, even if its file has gone since.
 func (p *Plan) Remembers(t Target) bool { return Exists(p.receiptPath(t)) }
 
-// Disown plans to undo Remembers, even if the file needs no change.
+// Disown plans to delete a target's receipt, even if the file needs no change.
 func (p *Plan) Disown(t Target) {
-	p.forgotten = append(p.forgotten, receipt{path: p.receiptPath(t), fate: discarded})
+	p.disowned = append(p.disowned, receipt{path: p.receiptPath(t), fate: discarded})
 }
 
 // newReceipt records how a target was found at path, given what uninstalling would leave of it.

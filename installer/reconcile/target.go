@@ -19,7 +19,7 @@ type Target struct {
 	Within string
 	// InHome is set for a file that serves every repository of the user.
 	InHome bool
-	// Remembered is set for a file in a repository of which nothing else says that it was installed. One InHome always is.
+	// Remembered keeps a receipt in any case, as proof of an install that no setting lists. InHome implies it.
 	Remembered bool
 	// Private is set for a file of our own that others must not read.
 	Private bool
@@ -62,9 +62,13 @@ func (t Target) MayHoldOurs() bool {
 
 // Reconcile plans for our part of a target to be current, or gone. It is false if it cannot.
 func (p *Plan) Reconcile(t Target, want bool) bool {
-	c, ok := p.edited(t, func(text string) (string, error) { return t.Edit(text, want) })
+	c, err := p.changeBy(t, func(text string) (string, error) { return t.Edit(text, want) })
+	if err != nil {
+		p.Refuse(t.Side, t.Path, err)
+		return false
+	}
 	if c.Before == c.After {
-		return ok
+		return true
 	}
 	if !want {
 		c.receipt = p.oldReceipt(t)
@@ -80,31 +84,30 @@ func (p *Plan) Reconcile(t Target, want bool) bool {
 
 // Rewrite plans an edit that is the user's own, so that no uninstall will take it back. It is false if it cannot.
 func (p *Plan) Rewrite(t Target, edit func(text string) (string, error)) bool {
-	c, ok := p.edited(t, edit)
-	p.addFor(t, c)
-	return ok
-}
-
-// edited returns the change that edit would make. It is empty if the file has a problem or a change already.
-func (p *Plan) edited(t Target, edit func(string) (string, error)) (c Change, ok bool) {
-	path, found, err := t.open()
+	c, err := p.changeBy(t, edit)
 	if err != nil {
 		p.Refuse(t.Side, t.Path, err)
-		return Change{}, false
+		return false
 	}
-	if p.changeOf(path) != nil {
-		return Change{}, true // reached by two names
+	p.addFor(t, c)
+	return true
+}
+
+// changeBy returns the change that edit would make. It is empty if the file has one already, under another of its names.
+func (p *Plan) changeBy(t Target, edit func(string) (string, error)) (Change, error) {
+	path, found, err := t.open()
+	if err != nil || p.changeOf(path) != nil {
+		return Change{}, err
 	}
 	text, err := edit(found.Text)
 	if err != nil {
-		p.Refuse(t.Side, t.Path, err)
-		return Change{}, false
+		return Change{}, err
 	}
-	c = Change{Side: t.Side, Before: found, After: found.With(text), path: path, gitLocks: t.GitLocks}
+	c := Change{Side: t.Side, Before: found, After: found.With(text), path: path, gitLocks: t.GitLocks}
 	if t.Private && found.Absent() {
 		c.After.Mode &^= 0o077
 	}
-	return c, true
+	return c, nil
 }
 
 func (p *Plan) addFor(t Target, c Change) {

@@ -37,14 +37,14 @@ func admit(state session.State, source *gitrepo.Repo) (transcript.Source, []Drop
 	in := inspector{State: state, agent: state.Integration(), source: source}
 	admitted := transcript.Source{Agent: state.Agent, Session: state.Session}
 	dropped := []Dropped{}
-	main, err := in.main()
+	main, err := in.admitMain()
 	if err != nil {
 		return admitted, nil, err
 	}
 	admitted.Home = main.Home
 	admitted.Transcript = main.Path
 	for _, path := range state.Subagents {
-		if f, err := in.subagent(main, path); err != nil {
+		if f, err := in.admitSubagent(main, path); err != nil {
 			dropped = append(dropped, Dropped{path, err.Error()})
 		} else {
 			admitted.Subagents = append(admitted.Subagents, f.Path)
@@ -54,8 +54,8 @@ func admit(state session.State, source *gitrepo.Repo) (transcript.Source, []Drop
 	return admitted, dropped, nil
 }
 
-// main returns the main transcript, or the zero File if there is none yet.
-func (in *inspector) main() (none agent.File, err error) {
+// admitMain returns the main transcript, or the zero File if there is none yet. It also chooses the home.
+func (in *inspector) admitMain() (none agent.File, err error) {
 	if in.Transcript == "" {
 		return none, nil
 	}
@@ -154,7 +154,7 @@ func (in *inspector) beganInSource(dir string) bool {
 	return began.Root == in.source.Root || began.Bare
 }
 
-func (in *inspector) subagent(main agent.File, path string) (agent.File, error) {
+func (in *inspector) admitSubagent(main agent.File, path string) (agent.File, error) {
 	if main.Home == "" {
 		return main, errors.New("no home that holds the main transcript vouches for it")
 	}

@@ -29,7 +29,7 @@ type Request struct {
 type Result struct {
 	transcript.Source
 	From    string    `json:"from"`
-	Files   []string  `json:"files" jsonschema:"uncommitted files now credited to the session"`
+	Files   []string  `json:"files" jsonschema:"uncommitted files; a commit of any of them is linked to the session"`
 	Dropped []Dropped `json:"dropped" jsonschema:"subagent transcripts that were refused"`
 }
 
@@ -67,34 +67,33 @@ func Adopt(target session.Recorder, req Request) (*Result, error) {
 		}
 		defer unlock()
 	}
-	result := &Result{From: source.Root, Files: append([]string{}, files...)}
-	return result, result.move(source, target.Repo, chosen.Key(), req.Force)
+	return move(source, target.Repo, chosen.Key(), files, req.Force)
 }
 
-// move holds both locks.
-func (result *Result) move(source, target *gitrepo.Repo, key string, force bool) (err error) {
+// move needs the session's lock in both repositories. files are the target's uncommitted ones.
+func move(source, target *gitrepo.Repo, key string, files []string, force bool) (*Result, error) {
 	old := session.Load(source, key)
 	replaced := session.Load(target, key)
 	sameRepo := source.CommonDir == target.CommonDir
 	switch {
 	case old.MovedTo != "":
-		return fmt.Errorf("session %s has already moved to %s", old.Session, old.MovedTo)
+		return nil, fmt.Errorf("session %s has already moved to %s", old.Session, old.MovedTo)
 	case !old.Recording() || replaced.Forgotten:
-		return errors.New("that session was forgotten")
+		return nil, errors.New("that session was forgotten")
 	case !old.Ended.IsZero():
-		return fmt.Errorf("session %s has ended; 'onrecord recover' saves any commit that it made here", old.Session)
+		return nil, fmt.Errorf("session %s has ended; 'onrecord recover' saves any commit that it made here", old.Session)
 	case replaced.Recording() && !sameRepo && !force:
-		return fmt.Errorf("this repository already has state for session %s; add --force to replace it", old.Session)
+		return nil, fmt.Errorf("this repository already has state for session %s; add --force to replace it", old.Session)
 	}
 	old.Subagents = old.AllSubagents(source)
-	result.Source, result.Dropped, err = admit(old, source)
+	admitted, dropped, err := admit(old, source)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	adopted := old.AdoptedBy(target, source, result.Source)
+	adopted := old.AdoptedBy(target, source, admitted)
 	err = errors.Join(adopted.Save(target), session.Touch(target, key))
 	if err == nil {
-		err = observe.Credit(target, key, result.Files)
+		err = observe.Credit(target, key, files)
 	}
 	if err == nil && !sameRepo {
 		old.MovedTo = target.Root
@@ -103,10 +102,10 @@ func (result *Result) move(source, target *gitrepo.Repo, key string, force bool)
 	switch {
 	case err == nil:
 		guard.Rearm(target)
-		return nil
+		return &Result{admitted, source.Root, append([]string{}, files...), dropped}, nil
 	case replaced.Exists():
-		return errors.Join(fmt.Errorf("nothing was moved: %w", err), replaced.Save(target))
+		return nil, errors.Join(fmt.Errorf("nothing was moved: %w", err), replaced.Save(target))
 	}
 	_ = observe.Forget(target, key) // it may be what failed
-	return errors.Join(fmt.Errorf("nothing was moved: %w", err), session.Remove(target, key))
+	return nil, errors.Join(fmt.Errorf("nothing was moved: %w", err), session.Remove(target, key))
 }

@@ -14,7 +14,7 @@ import (
 	"onrecord/internal/recovery"
 )
 
-func (r *Report) agentSides(repo *gitrepo.Repo, plan *reconcile.Plan, wires []installer.Wire) {
+func (r *Report) checkAgents(repo *gitrepo.Repo, plan *reconcile.Plan, wires []installer.Wire) {
 	if len(wires) == 0 {
 		r.add(Fail, "run 'onrecord install' here", "no agent has onrecord's hooks in this worktree")
 	}
@@ -22,8 +22,8 @@ func (r *Report) agentSides(repo *gitrepo.Repo, plan *reconcile.Plan, wires []in
 	for _, integration := range integrations.All {
 		own := slices.DeleteFunc(slices.Clone(wires), func(w installer.Wire) bool { return w.Agent != integration })
 		if len(own) > 0 {
-			r.agentFiles(repo, driftOf(plan, integration.Name), own)
-			r.gates(repo, own, anyFired)
+			r.checkAgentFiles(repo, driftOf(plan, integration.Name), own)
+			r.checkGates(repo, own, anyFired)
 		} else if installer.OnMachine(integration) {
 			r.add(Note, "run 'onrecord install --agent "+integration.Name+"' if you use it here",
 				"%s is on this machine but has no hooks here", integration.Title)
@@ -31,11 +31,10 @@ func (r *Report) agentSides(repo *gitrepo.Repo, plan *reconcile.Plan, wires []in
 	}
 }
 
-// agentFiles checks the files of one agent's wires.
-func (r *Report) agentFiles(repo *gitrepo.Repo, d drift, wires []installer.Wire) {
+func (r *Report) checkAgentFiles(repo *gitrepo.Repo, d drift, wires []installer.Wire) {
 	integration := wires[0].Agent
 	if !d.none() {
-		r.drift(d, integration.Title, Fail)
+		r.addDrift(d, integration.Title, Fail)
 		return
 	}
 	var files []string
@@ -45,8 +44,8 @@ func (r *Report) agentFiles(repo *gitrepo.Repo, d drift, wires []installer.Wire)
 	r.add(OK, "", "%s: hooks are in %s; %s", integration.Title, strings.Join(files, " and "), lastFired(repo, integration.Name))
 }
 
-// gates reports what keeps one agent from running its wires.
-func (r *Report) gates(repo *gitrepo.Repo, wires []installer.Wire, anyFired bool) {
+// checkGates reports what keeps one agent from running its wires.
+func (r *Report) checkGates(repo *gitrepo.Repo, wires []installer.Wire, anyFired bool) {
 	integration := wires[0].Agent
 	gates := installer.Gates(repo, integration, wires)
 	shut := slices.ContainsFunc(gates, func(gate agent.Gate) bool { return gate.Shut })
@@ -56,9 +55,9 @@ func (r *Report) gates(repo *gitrepo.Repo, wires []installer.Wire, anyFired bool
 	}
 }
 
-// gateLevel says how much a gate matters. Hooks may be there only for teammates or for other repositories,
-// so a failure takes a sign that the user works with this agent here. Before any agent has run here there
-// can be no such sign, and only what the agent will ask about by itself is let pass.
+// gateLevel says how much a gate matters. An agent's hooks may be there only for teammates, so a shut gate is a failure
+// only if the agent is used here. Until some agent has run here, all count as used, except for a question
+// that the agent will ask by itself.
 func gateLevel(gate agent.Gate, used, anyFired bool) Level {
 	switch {
 	case !gate.Shut:
@@ -72,7 +71,7 @@ func gateLevel(gate agent.Gate, used, anyFired bool) Level {
 // usedHere reports whether the user has run an agent in this clone, or has it and installed its hooks just here.
 func usedHere(repo *gitrepo.Repo, wires []installer.Wire) bool {
 	integration := wires[0].Agent
-	if hasFired(repo, integration) || suspected(repo, integration) {
+	if hasFired(repo, integration) || !miss.LastBy(repo, integration.Name).IsZero() {
 		return true
 	}
 	if !installer.OnMachine(integration) {
@@ -84,10 +83,4 @@ func usedHere(repo *gitrepo.Repo, wires []installer.Wire) bool {
 
 func hasFired(repo *gitrepo.Repo, integration *agent.Integration) bool {
 	return !journal.LastFired(repo, integration.Name).IsZero()
-}
-
-func suspected(repo *gitrepo.Repo, integration *agent.Integration) bool {
-	return slices.ContainsFunc(miss.Open(repo), func(m miss.Miss) bool {
-		return slices.ContainsFunc(m.Suspects, func(s miss.Suspect) bool { return s.Agent == integration.Name })
-	})
 }

@@ -56,39 +56,35 @@ func Check(dir string) (Report, error) {
 	repo, err := gitrepo.Find(dir)
 	switch {
 	case errors.Is(err, gitrepo.ErrNotFound):
-		if !r.aboveRepositories(dir) {
-			r.add(Fail, "change to a repository, or name it with -C", "you're not inside a git repository.")
-		}
+		r.failOutside(dir, "change to a repository, or name it with -C", "you're not inside a git repository.")
 		return r, nil
 	case err != nil:
 		return r, err
 	case repo.Bare:
-		r.atLayoutRoot(repo, dir)
+		r.checkLayoutRoot(repo, dir)
 		return r, nil
 	}
 	s := settings.Load(repo)
 	if !s.Recording.On {
-		if !r.aboveRepositories(dir) {
-			r.add(Fail, "run 'onrecord install'", "onrecord is not enabled in this repository: %s", s.Recording.Why())
-		}
-		r.settings(s)
+		r.failOutside(dir, "run 'onrecord install'", "onrecord is not enabled in this repository: "+s.Recording.Why())
+		r.checkSettings(s)
 		return r, nil
 	}
 	if s.Err == nil {
 		r.add(OK, "", "recording is enabled: %s", s.Recording.Why())
 	}
-	r.settings(s)
-	r.binary()
-	if err := r.hooks(repo, dir, s.Recording); err != nil {
+	r.checkSettings(s)
+	r.checkBinary()
+	if err := r.checkHooks(repo, dir, s.Recording); err != nil {
 		return r, err
 	}
-	r.state(repo)
-	r.misses(repo)
-	r.transcripts(repo)
+	r.checkState(repo)
+	r.checkMisses(repo)
+	r.checkTranscripts(repo)
 	return r, nil
 }
 
-func (r *Report) settings(s settings.Settings) {
+func (r *Report) checkSettings(s settings.Settings) {
 	if s.Err != nil {
 		r.add(Fail, "correct the file; nothing is stored until then", "the settings cannot be read: %v", s.Err)
 	}
@@ -102,8 +98,8 @@ func (r *Report) settings(s settings.Settings) {
 	}
 }
 
-// state reports where hooks cannot keep their notes, and what has failed them.
-func (r *Report) state(repo *gitrepo.Repo) {
+// checkState reports where hooks cannot keep their notes, and what has failed them.
+func (r *Report) checkState(repo *gitrepo.Repo) {
 	for _, problem := range repo.State().Unusable() {
 		r.add(Fail, "give yourself access to it, or move it out of the way",
 			"hooks cannot use %s: %v", shorten(repo, problem.Path), problem.Err)
@@ -114,7 +110,7 @@ func (r *Report) state(repo *gitrepo.Repo) {
 	}
 }
 
-func (r *Report) misses(repo *gitrepo.Repo) {
+func (r *Report) checkMisses(repo *gitrepo.Repo) {
 	var recordable, others []miss.Miss
 	for _, m := range miss.Open(repo) {
 		if miss.Recordable(m.Suspects) {
@@ -123,11 +119,11 @@ func (r *Report) misses(repo *gitrepo.Repo) {
 			others = append(others, m)
 		}
 	}
-	r.listMisses(recordable, Fail, "run 'onrecord recover' to save the sessions, or 'onrecord recover --dismiss' to let them go")
-	r.listMisses(others, Note, miss.NothingToRecover+"; 'onrecord recover --dismiss' lets them go")
+	r.addMisses(recordable, Fail, "run 'onrecord recover' to save the sessions, or 'onrecord recover --dismiss' to let them go")
+	r.addMisses(others, Note, miss.NothingToRecover+"; 'onrecord recover --dismiss' lets them go")
 }
 
-func (r *Report) listMisses(open []miss.Miss, level Level, fix string) {
+func (r *Report) addMisses(open []miss.Miss, level Level, fix string) {
 	const shown = 5
 	if len(open) == 0 {
 		return

@@ -12,8 +12,8 @@ import (
 	"onrecord/internal/settings"
 )
 
-// gitSide checks the kind of hook that this git runs. The other kind only matters to a second git that shares the clone.
-func (r *Report) gitSide(repo *gitrepo.Repo, plan *reconcile.Plan, decision settings.Decision) error {
+// checkGit is about the kind of hook that this git runs. The other kind only matters to a second git that shares the clone.
+func (r *Report) checkGit(repo *gitrepo.Repo, plan *reconcile.Plan, decision settings.Decision) error {
 	files, err := oldgit.Find(repo)
 	if err != nil {
 		return err
@@ -30,7 +30,7 @@ func (r *Report) gitSide(repo *gitrepo.Repo, plan *reconcile.Plan, decision sett
 		if why, fix := files.Unreachable(); why != "" {
 			r.add(Fail, fix, "git will not run onrecord's hooks: %s", why)
 		}
-	} else if err := r.switchedOff(repo); err != nil {
+	} else if err := r.checkSwitches(repo); err != nil {
 		return err
 	}
 	// The user's settings promise that no step is needed in each repository.
@@ -38,12 +38,12 @@ func (r *Report) gitSide(repo *gitrepo.Repo, plan *reconcile.Plan, decision sett
 		r.add(Note, "", "git: this clone has no hooks yet; the first agent session adds them")
 		return nil
 	}
-	r.drift(used, "git", Fail)
+	r.addDrift(used, "git", Fail)
 	if len(r.Findings) > before {
 		return nil
 	}
 	r.add(OK, "", "git: %s are in place; %s", kind, lastFired(repo, journal.GitSide))
-	r.drift(spare, otherGit, Note)
+	r.addDrift(spare, otherGit, Note)
 	for _, limit := range limits {
 		r.add(Note, limit.Fix, "git: %s", limit.Text)
 	}
@@ -63,7 +63,7 @@ func splitGitDrift(repo *gitrepo.Repo, all drift) (inConfig, inFiles drift) {
 	return inConfig, inFiles
 }
 
-func (r *Report) switchedOff(repo *gitrepo.Repo) error {
+func (r *Report) checkSwitches(repo *gitrepo.Repo) error {
 	keys, err := githook.SwitchedOff(repo)
 	if keys != nil {
 		r.add(Fail, "remove that with 'git config --unset'",

@@ -19,8 +19,8 @@ import (
 
 const runRepair = "run 'onrecord repair'"
 
-// binary checks the onrecord that agents' hooks would find on PATH.
-func (r *Report) binary() {
+// checkBinary is about the onrecord that agents' hooks would find on PATH.
+func (r *Report) checkBinary() {
 	self, _ := os.Executable()
 	onPath, err := exec.LookPath("onrecord")
 	if err != nil {
@@ -41,19 +41,19 @@ func (r *Report) binary() {
 	}
 }
 
-// hooks checks both sides against what repair would make of them.
-func (r *Report) hooks(repo *gitrepo.Repo, dir string, decision settings.Decision) error {
+// checkHooks compares git's hooks and the agents' with what repair would make of them.
+func (r *Report) checkHooks(repo *gitrepo.Repo, dir string, decision settings.Decision) error {
 	plan, err := installer.Drift(repo)
 	if err != nil {
 		return err
 	}
-	if err := r.gitSide(repo, plan, decision); err != nil {
+	if err := r.checkGit(repo, plan, decision); err != nil {
 		return err
 	}
 	wires := installer.Wires(repo)
-	r.agentSides(repo, plan, wires)
-	r.drift(driftOf(plan, installer.SettingsSide), "local install", Note)
-	r.drift(driftOf(plan, installer.SkillSide), "skill", Note)
+	r.checkAgents(repo, plan, wires)
+	r.addDrift(driftOf(plan, installer.SettingsSide), "local install", Note)
+	r.addDrift(driftOf(plan, installer.SkillSide), "skill", Note)
 	projectOnly := func(w installer.Wire) bool {
 		return !slices.Contains(wires, installer.Wire{Agent: w.Agent, Scope: installer.User})
 	}
@@ -79,7 +79,7 @@ func driftOf(plan *reconcile.Plan, side string) drift {
 
 func (d drift) none() bool { return len(d.changes) == 0 && len(d.problems) == 0 }
 
-func (r *Report) drift(d drift, title string, level Level) {
+func (r *Report) addDrift(d drift, title string, level Level) {
 	var missing, altered []string
 	for _, c := range d.changes {
 		if c.Missing {

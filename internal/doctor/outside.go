@@ -15,7 +15,7 @@ import (
 
 const startInside = "agent sessions started here are not recorded. start them inside a %s."
 
-func (r *Report) atLayoutRoot(repo *gitrepo.Repo, dir string) {
+func (r *Report) checkLayoutRoot(repo *gitrepo.Repo, dir string) {
 	const where = "you're at the root of a bare-clone worktree layout, not inside a worktree."
 	r.Worktrees = enabledBelow(dir, repo.Worktrees())
 	if r.Worktrees == nil {
@@ -27,11 +27,11 @@ func (r *Report) atLayoutRoot(repo *gitrepo.Repo, dir string) {
 	for _, w := range installer.UserWires() {
 		r.add(Note, "", "%s is an exception, as it has onrecord's hooks in its home", w.Agent.Title)
 	}
-	r.state(repo)
+	r.checkState(repo)
 }
 
-// aboveRepositories reports the enabled repositories just below dir, if there are any.
-func (r *Report) aboveRepositories(dir string) bool {
+// failOutside adds the failure for a folder that is not recorded. If repositories just below it are, it lists those instead.
+func (r *Report) failOutside(dir, fix, text string) {
 	var below []*gitrepo.Repo
 	for _, name := range disk.Names(dir, "") {
 		if repo := gitrepo.At(filepath.Join(dir, name)); repo != nil && repo.Bare {
@@ -42,7 +42,8 @@ func (r *Report) aboveRepositories(dir string) bool {
 	}
 	r.Worktrees = enabledBelow(dir, below)
 	if r.Worktrees == nil {
-		return false
+		r.add(Fail, fix, "%s", text)
+		return
 	}
 	count := fmt.Sprintf("%d repositories", len(r.Worktrees))
 	if len(r.Worktrees) == 1 {
@@ -50,7 +51,6 @@ func (r *Report) aboveRepositories(dir string) bool {
 	}
 	r.add(Fail, fmt.Sprintf(startInside, "repository"),
 		"you're in a folder above your repositories, not inside one.\n%s", r.listing(count))
-	return true
 }
 
 func enabledBelow(dir string, checkouts []*gitrepo.Repo) (names []string) {

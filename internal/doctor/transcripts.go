@@ -8,8 +8,8 @@ import (
 	"onrecord/internal/query"
 )
 
-// transcripts reports each agent whose latest stored transcript is in a format that this build does not know.
-func (r *Report) transcripts(repo *gitrepo.Repo) {
+// checkTranscripts reports each agent whose latest stored transcript is in a format that this build does not know.
+func (r *Report) checkTranscripts(repo *gitrepo.Repo) {
 	history := query.Open(context.Background(), repo)
 	defer history.Close()
 	for _, summary := range history.LatestUnread() {

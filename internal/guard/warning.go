@@ -3,7 +3,6 @@ package guard
 import (
 	"fmt"
 
-	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
 	"onrecord/internal/miss"
 	"onrecord/internal/ui"
@@ -67,13 +66,11 @@ func Refusal(suspects []miss.Suspect, cause string) string {
 	return fmt.Sprintf(text, ui.Line(cause), miss.Who(suspects), next)
 }
 
-func sentinel(repo *gitrepo.Repo) string { return repo.State().Warned().Path(repo.WorktreeKey()) }
-
 // Warned reports whether the worktree has had its warning since a session was last live.
-func Warned(repo *gitrepo.Repo) bool { return !disk.ModTime(sentinel(repo)).IsZero() }
+func Warned(repo *gitrepo.Repo) bool { return repo.State().Warned().Has(repo.WorktreeKey()) }
 
 // NoteWarned records that it has. If that fails, the next commit warns again.
-func NoteWarned(repo *gitrepo.Repo) { _ = disk.Touch(sentinel(repo)) }
+func NoteWarned(repo *gitrepo.Repo) { _ = repo.State().Warned().Touch(repo.WorktreeKey()) }
 
 // Rearm lets every worktree be warned again, because a session is live.
 func Rearm(repo *gitrepo.Repo) { _ = repo.State().Warned().Clear() }

@@ -13,6 +13,7 @@ import (
 	"onrecord/internal/agent"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/settings"
 )
 
 const maxPerAgent = 32
@@ -28,8 +29,8 @@ func (*File) FormatVersion() int { return 1 }
 
 // Path returns where the file is kept.
 func Path() (string, error) {
-	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "onrecord", "agent_homes.json"), err
+	dir, err := settings.UserDir()
+	return filepath.Join(dir, "agent_homes.json"), err
 }
 
 func read(path string) (File, error) {
@@ -83,7 +84,8 @@ func Remember(integration *agent.Integration, repo *gitrepo.Repo, dir string) er
 		return err
 	}
 	known := slices.DeleteFunc(f.Homes[integration.Name], func(other string) bool { return disk.SameSpelling(other, home) })
-	f.Homes[integration.Name] = append(known[max(0, len(known)-maxPerAgent+1):], home)
+	known = append(known, home)
+	f.Homes[integration.Name] = known[max(0, len(known)-maxPerAgent):]
 	return disk.Save(path, &f)
 }
 

@@ -2,9 +2,6 @@
 package miss
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +48,8 @@ func Who(suspects []Suspect) string {
 	for _, suspect := range suspects {
 		titles = append(titles, integrations.Title(suspect.Agent))
 	}
-	switch titles = slices.Compact(titles); {
+	titles = slices.Compact(titles)
+	switch {
 	case len(suspects) <= 1:
 		return strings.Join(titles, "")
 	case len(titles) == 1:
@@ -68,15 +66,13 @@ func Recordable(suspects []Suspect) bool {
 // NothingToRecover says why a miss that is not Recordable stays as it is.
 const NothingToRecover = "onrecord cannot record this agent yet, so there is nothing to recover"
 
-func path(repo *gitrepo.Repo, commit string) string { return repo.State().Misses().Path(commit) }
-
 // Note stores m, replacing any miss of the same commit.
-func Note(repo *gitrepo.Repo, m Miss) error { return disk.Save(path(repo, m.Commit), &m) }
+func Note(repo *gitrepo.Repo, m Miss) error { return repo.State().Misses().Save(m.Commit, &m) }
 
 // Of returns the open miss of a commit.
 func Of(repo *gitrepo.Repo, commit string) (m Miss, ok bool) {
-	ok = disk.Load(path(repo, commit), &m) == nil && m.Commit == commit && len(m.Suspects) > 0
-	return m, ok
+	err := repo.State().Misses().Load(commit, &m)
+	return m, err == nil && m.Commit == commit && len(m.Suspects) > 0
 }
 
 // Open returns the open misses, oldest first.
@@ -91,10 +87,15 @@ func Open(repo *gitrepo.Repo) []Miss {
 	return open
 }
 
-// Close drops the miss of a commit, if it has one.
-func Close(repo *gitrepo.Repo, commit string) error {
-	if err := os.Remove(path(repo, commit)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+// LastBy returns the time of the latest open miss that an agent is suspected of, or the zero time.
+func LastBy(repo *gitrepo.Repo, agent string) time.Time {
+	for _, m := range slices.Backward(Open(repo)) {
+		if slices.ContainsFunc(m.Suspects, func(s Suspect) bool { return s.Agent == agent }) {
+			return m.Time
+		}
 	}
-	return nil
+	return time.Time{}
 }
+
+// Close drops the miss of a commit, if it has one.
+func Close(repo *gitrepo.Repo, commit string) error { return repo.State().Misses().Remove(commit) }

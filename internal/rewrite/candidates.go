@@ -33,7 +33,7 @@ func Undone(repo *gitrepo.Repo, move gitrepo.Move) []Pair {
 		if earlier.Action == "reset" && earlier.Old != earlier.New && earlier.Old != "" {
 			tips = append(tips, earlier.Old)
 		}
-		if earlier.Step("finish") { // a rebase has followed its own
+		if earlier.Step("finish") { // the resets before that were dealt with when the rebase ended
 			break
 		}
 	}
@@ -44,7 +44,7 @@ func Undone(repo *gitrepo.Repo, move gitrepo.Move) []Pair {
 	return guesses(move.New, undone)
 }
 
-// copies reports whether two commits have what a replay keeps.
+// copies reports whether two commits differ, but agree in what a rebase or cherry-pick keeps: author, author time and subject.
 func copies(a, b gitrepo.Commit) bool {
 	return a.Hash != b.Hash && a.Authorship() == b.Authorship() && a.Subject() == b.Subject()
 }

@@ -114,8 +114,9 @@ func (c *content) inherited(commit string, pairs []Pair) []checkpoint.ID {
 	for _, pair := range pairs {
 		heldBefore := c.held(pair.Old, c.ids[pair.Old])
 		for _, id := range c.ids[pair.Old] {
+			// A checkpoint may describe no work, as when its session only ran the commit. It follows any of the commit's changes.
 			switch {
-			case heldNow[id], !heldBefore[id] && c.shares(pair): // the latter only ran the commit, or did not say
+			case heldNow[id], !heldBefore[id] && c.shares(pair):
 				kept = append(kept, id)
 			case !pair.Guess:
 				overwritten = append(overwritten, id)

@@ -45,9 +45,9 @@ func DeadLinks(repo *gitrepo.Repo, links map[string][]checkpoint.ID) (map[string
 	dead := map[string]bool{}
 	for hash, ids := range links {
 		_, here := present[hash]
-		_, left := gone[hash]
+		_, unreachable := gone[hash]
 		for _, id := range ids {
-			if left || !here && ours(id.Chain) {
+			if unreachable || !here && ours(id.Chain) {
 				dead[checkpoint.LinkRef(hash, id)] = true
 			}
 		}
@@ -68,8 +68,8 @@ func pruneUnexplained(repo *gitrepo.Repo) error {
 	return err
 }
 
-// unreached returns those of some keys that no reachable commit has. Each comes with about the time of its commit,
-// so that all of history is only read before something is declared gone.
+// unreached returns the keys that keyOf gives for no reachable commit. Each key maps to about the time of its commit.
+// History is read back to the earliest of those times, and in full only if that leaves a key unfound.
 func unreached(repo *gitrepo.Repo, keys map[string]time.Time, keyOf func(gitrepo.Commit) string) (map[string]time.Time, error) {
 	if len(keys) == 0 {
 		return nil, nil

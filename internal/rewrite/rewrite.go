@@ -10,7 +10,7 @@ import (
 	"onrecord/internal/miss"
 )
 
-// A Pair says that commit New was made from commit Old. How much of Old's work it has is for their content to show.
+// A Pair says that commit New was made from commit Old. Their content decides which checkpoints New inherits.
 type Pair struct {
 	Old, New string
 	Guess    bool // git did not say so

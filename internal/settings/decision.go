@@ -12,26 +12,25 @@ import (
 
 // A Decision says whether a repository is recorded, and why.
 type Decision struct {
-	On     bool
-	Reason Reason
-	Layer  Layer  // whose settings decided, if any did
-	File   string // the file that decided
-	Folder string // the entry of enabled_under that decided
+	On    bool
+	Layer Layer  // whose settings decided, if any did
+	File  string // the file that decided
+
+	reason reason
+	folder string // the entry of enabled_under that decided
 }
 
-// Reason is what decided whether to record.
-type Reason int
+type reason int
 
-// The reasons.
 const (
-	NotInstalled Reason = iota
-	Stated              // a file has the key "enabled"
-	Under               // the user's enabled_under has a folder above the repository
-	Unreadable          // a file is broken, which commits have to report
-	HooksInClone        // no file says, but git has our hooks: wiping the state must not silence them
+	notInstalled reason = iota
+	stated              // a file has the key "enabled"
+	under               // the user's enabled_under has a folder above the repository
+	unreadable          // a file is broken, which commits have to report
+	hooksInClone        // no file says, but git has our hooks: wiping the state must not silence them
 )
 
-// What a clone's git config has to do with the decision.
+// The texts in a clone's git config that bear on the decision.
 const (
 	// HookSection starts each of our sections.
 	HookSection = `[hook "onrecord-`
@@ -42,14 +41,14 @@ const (
 
 // Why gives the reason in words.
 func (d Decision) Why() string {
-	switch d.Reason {
-	case Stated:
+	switch d.reason {
+	case stated:
 		return fmt.Sprintf("enabled is %t in %s", d.On, d.File)
-	case Under:
-		return fmt.Sprintf("enabled_under has %s in %s", d.Folder, d.File)
-	case Unreadable:
+	case under:
+		return fmt.Sprintf("enabled_under has %s in %s", d.folder, d.File)
+	case unreadable:
 		return d.File + " cannot be read"
-	case HooksInClone:
+	case hooksInClone:
 		return "no setting says, but onrecord's hooks are in " + d.File
 	}
 	return "no setting turns it on"
@@ -58,10 +57,10 @@ func (d Decision) Why() string {
 func decide(repo *gitrepo.Repo, sources []Source, read Reader) Decision {
 	for _, source := range slices.Backward(sources) {
 		if folder := folderAbove(repo, source.EnabledUnder); folder != "" {
-			return Decision{On: true, Reason: Under, Layer: source.Layer, File: source.Path, Folder: folder}
+			return Decision{On: true, reason: under, Layer: source.Layer, File: source.Path, folder: folder}
 		}
 		if source.Enabled != nil {
-			return Decision{On: *source.Enabled, Reason: Stated, Layer: source.Layer, File: source.Path}
+			return Decision{On: *source.Enabled, reason: stated, Layer: source.Layer, File: source.Path}
 		}
 	}
 	configPath := filepath.Join(repo.CommonDir, "config")
@@ -70,11 +69,11 @@ func decide(repo *gitrepo.Repo, sources []Source, read Reader) Decision {
 	for _, source := range slices.Backward(sources) {
 		// The user's file is read in every repository, so a slip in it must not turn them all on.
 		if source.Err != nil && (hooked || source.Layer != User) {
-			return Decision{On: true, Reason: Unreadable, Layer: source.Layer, File: source.Path}
+			return Decision{On: true, reason: unreadable, Layer: source.Layer, File: source.Path}
 		}
 	}
 	if hooked && !bytes.Contains(config, []byte(ForUser)) {
-		return Decision{On: true, Reason: HooksInClone, File: configPath}
+		return Decision{On: true, reason: hooksInClone, File: configPath}
 	}
 	return Decision{}
 }

@@ -134,6 +134,7 @@ func (s *Source) parse(text []byte) error {
 	}
 	err = s.decode(gjson.ParseBytes(text), reflect.ValueOf(&s.File).Elem(), "")
 	s.dropMisplaced()
+	s.foldCase()
 	s.dropInvalid()
 	return err
 }
@@ -144,31 +145,49 @@ func (s *Source) decode(value gjson.Result, into reflect.Value, key string) (err
 	if into.Kind() != reflect.Struct || !value.IsObject() {
 		return s.decodeValue(value, into, key)
 	}
-	fields := reflect.VisibleFields(into.Type())
 	for name, member := range value.ForEach {
 		inner := strings.TrimPrefix(key+"."+name.Str, ".")
-		i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return jsonName(f) == name.Str })
-		if i < 0 {
+		field := fieldNamed(into, name.Str)
+		if !field.IsValid() {
 			s.ignore("unknown key %q", inner)
 			continue
 		}
-		err = cmp.Or(err, s.decode(member, into.Field(i), inner))
+		err = cmp.Or(err, s.decode(member, field, inner))
 	}
 	return err
 }
 
-func (s *Source) decodeValue(value gjson.Result, into reflect.Value, key string) error {
-	if json.Unmarshal([]byte(value.Raw), into.Addr().Interface()) == nil {
-		return nil
+// fieldNamed returns the field for a key, or the zero Value. The key may have dots, as the manual writes it.
+func fieldNamed(object reflect.Value, key string) reflect.Value {
+	if object.Kind() != reflect.Struct {
+		return reflect.Value{}
 	}
-	into.SetZero()
+	name, rest, dotted := strings.Cut(key, ".")
+	i := slices.IndexFunc(reflect.VisibleFields(object.Type()), func(f reflect.StructField) bool { return jsonName(f) == name })
 	switch {
+	case i < 0:
+		return reflect.Value{}
+	case dotted:
+		return fieldNamed(object.Field(i), rest)
+	}
+	return object.Field(i)
+}
+
+func (s *Source) decodeValue(value gjson.Result, into reflect.Value, key string) error {
+	decoded := reflect.New(into.Type())
+	err := json.Unmarshal([]byte(value.Raw), decoded.Interface())
+	switch {
+	case err == nil && into.Kind() == reflect.Slice: // a list that is given twice, as after a merge, adds up
+		into.Set(reflect.AppendSlice(into, decoded.Elem()))
+	case err == nil:
+		into.Set(decoded.Elem())
 	case key == "":
 		return errors.New("not a JSON object")
 	case strings.HasPrefix(key, "redact"):
 		return errors.New("redact.patterns has to be a list of strings")
+	default:
+		s.ignore("%s has a value of the wrong type", key)
 	}
-	s.ignore("%s has a value of the wrong type", key)
 	return nil
 }
 
@@ -193,13 +212,21 @@ func (s *Source) dropMisplaced() {
 	}
 }
 
-func (s *Source) dropInvalid() {
-	policy := Policy(strings.ToLower(strings.TrimSpace(string(s.OnUnrecorded))))
-	if s.OnUnrecorded != "" && policy != Note && policy != Recover && policy != Block {
-		s.ignore("on_unrecorded is %q, not note, recover or block", s.OnUnrecorded)
-		policy = ""
+// foldCase respells the values that are one of our own words.
+func (s *Source) foldCase() {
+	s.OnUnrecorded = Policy(fold(string(s.OnUnrecorded)))
+	for i, name := range s.Agents {
+		s.Agents[i] = fold(name)
 	}
-	s.OnUnrecorded = policy
+}
+
+func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
+func (s *Source) dropInvalid() {
+	if !slices.Contains([]Policy{"", Note, Recover, Block}, s.OnUnrecorded) {
+		s.ignore("on_unrecorded is %q, not note, recover or block", s.OnUnrecorded)
+		s.OnUnrecorded = ""
+	}
 
 	if window, _ := time.ParseDuration(s.LiveWindow); s.LiveWindow != "" && window <= 0 {
 		s.ignore("live_window is %q, not a duration such as 30m", s.LiveWindow)
@@ -220,7 +247,7 @@ func (s *Source) dropInvalid() {
 // AsListed returns a folder as enabled_under spells it, or unchanged if it is not in that list.
 func (f File) AsListed(folder string) string {
 	for _, listed := range f.EnabledUnder {
-		if disk.Same(ExpandHome(listed), ExpandHome(folder)) {
+		if SameItem("enabled_under", listed, folder) {
 			return listed
 		}
 	}

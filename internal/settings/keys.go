@@ -58,6 +58,17 @@ func KeyNamed(name string) (Key, error) {
 // IsList reports whether the key holds a list, to which each layer adds.
 func (k Key) IsList() bool { return k.kind == reflect.Slice }
 
+// SameItem reports whether two items of a key's list mean the same.
+func SameItem(key, a, b string) bool {
+	switch key {
+	case "agents":
+		return fold(a) == fold(b)
+	case "enabled_under":
+		return disk.Same(ExpandHome(a), ExpandHome(b))
+	}
+	return a == b
+}
+
 // Choices returns the key's values, if they are few.
 func (k Key) Choices() []string {
 	switch {
@@ -97,7 +108,7 @@ func (k Key) Parse(layer Layer, text string) (any, error) {
 func (k Key) typed(text string) (any, error) {
 	switch {
 	case k.kind == reflect.Bool:
-		word := strings.ToLower(strings.TrimSpace(text))
+		word := fold(text)
 		yes := slices.Contains([]string{"true", "yes", "on", "1"}, word)
 		if !yes && !slices.Contains([]string{"false", "no", "off", "0"}, word) {
 			return nil, fmt.Errorf("%s is %q, not true or false", k.Name, text)
@@ -163,10 +174,10 @@ func InForce(repo *gitrepo.Repo, keys []Key) []Value {
 // value returns the decision as the key "enabled".
 func (d Decision) value() Value {
 	v := Value{Key: "enabled", Value: d.On, Layer: d.Layer, File: d.File}
-	switch d.Reason {
-	case NotInstalled:
+	switch d.reason {
+	case notInstalled:
 		v.Layer = Default
-	case HooksInClone:
+	case hooksInClone:
 		v.Layer = Clone
 	}
 	return v

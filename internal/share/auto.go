@@ -23,9 +23,8 @@ import (
 // leaves its note behind, so the git that moves the ref has to be a push that ran pre-push itself.
 
 const (
-	unattendedTime  = 10 * time.Second
-	unattendedReach = "90.days" // of history; an older commit's checkpoint needs onrecord push
-	longestPush     = time.Hour
+	unattendedTime = 10 * time.Second
+	longestPush    = time.Hour
 )
 
 type note struct {
@@ -38,8 +37,6 @@ type note struct {
 // FormatVersion makes it a disk.Document.
 func (*note) FormatVersion() int { return state.PushingVersion }
 
-func notePath(repo *gitrepo.Repo) string { return repo.State().Pushing() }
-
 // BeforePush notes the commits that git is about to push, given pre-push's input.
 func BeforePush(repo *gitrepo.Repo, updates string) error {
 	n := note{Time: time.Now()}
@@ -48,19 +45,20 @@ func BeforePush(repo *gitrepo.Repo, updates string) error {
 			n.Commits = append(n.Commits, f[1])
 		}
 	}
-	return disk.Save(notePath(repo), &n)
+	return disk.Save(repo.State().Pushing(), &n)
 }
 
 // AfterPush sends checkpoints if a reference transaction, with this input, ends a push. It returns what to tell the user.
 func AfterPush(r session.Recorder, updates string) string {
 	var n note
-	if disk.Load(notePath(r.Repo), &n) != nil || r.Settings.PushRemote == "" || !n.awaits(updates) {
+	err := disk.Load(r.Repo.State().Pushing(), &n)
+	if err != nil || r.Settings.PushRemote == "" || !n.awaits(updates) {
 		return ""
 	}
 	if args, known := process.RunningGit(); known && !isVerifiedPush(args) {
 		return ""
 	}
-	_ = os.Remove(notePath(r.Repo))
+	_ = os.Remove(r.Repo.State().Pushing())
 	if n.Deadline.IsZero() {
 		n.Deadline = time.Now().Add(unattendedTime)
 	}
@@ -73,7 +71,7 @@ func AfterPush(r session.Recorder, updates string) string {
 	}
 	n.Commits = slices.DeleteFunc(n.Commits, func(commit string) bool { return strings.Contains(updates, commit) })
 	if len(n.Commits) > 0 { // git moves the refs of a push one at a time, and the next may be what a checkpoint waits for
-		_ = disk.Save(notePath(r.Repo), &n)
+		_ = disk.Save(r.Repo.State().Pushing(), &n)
 		return ""
 	}
 	return waitingNotice(pushed.Waiting)
@@ -88,7 +86,7 @@ func (n *note) awaits(updates string) bool {
 func pushUnattended(repo *gitrepo.Repo, remote string, deadline time.Time) (*Pushed, error) {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	pushed, err := Remote{Repo: repo.WithContext(ctx), Name: remote, unattended: true}.Push(PushOptions{})
+	pushed, err := Remote{Repo: repo.WithContext(ctx), Name: remote, unattended: true}.Push(PushOptions{recentOnly: true})
 	if err != nil && ctx.Err() != nil {
 		return nil, errors.New("no answer within " + unattendedTime.String())
 	}

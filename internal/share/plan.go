@@ -89,7 +89,7 @@ func (f facts) privateRecords(published map[checkpoint.ID]bool) privateRecords {
 	return private
 }
 
-// recordsOf returns the places of a checkpoint's records, or that of its own if it is damaged.
+// recordsOf returns the chain and number of each of a checkpoint's records. For a damaged one, only id is known.
 func recordsOf(chain *checkpoint.Chain, id checkpoint.ID) (places []checkpoint.ID) {
 	k, err := chain.Checkpoint(id.Number)
 	if err != nil {
@@ -140,8 +140,8 @@ func (f facts) marks() (refs []string) {
 	return slices.Compact(refs)
 }
 
-// publishable returns the last record that may go with a pushed commit's checkpoint: its tail
-// goes too, unless that shows later work or lies beyond the record of another commit.
+// publishable returns the number of the last record that may go with a pushed commit's checkpoint, or 0 if none may.
+// The rest of the commit's turn goes too, unless it shows later work or follows the record of another commit.
 func publishable(chain *checkpoint.Chain, id checkpoint.ID) int {
 	if chain == nil {
 		return 0

@@ -11,10 +11,12 @@ import (
 	"onrecord/internal/ui"
 )
 
-// PushOptions are the user's choices for one push.
+// PushOptions are the choices for one push.
 type PushOptions struct {
 	DryRun          bool
 	IncludeUnpushed bool // nothing waits for a commit on an unpushed branch
+
+	recentOnly bool // older history is not read
 }
 
 // Pushed is what a push sent, or would send.
@@ -81,7 +83,7 @@ func (r Remote) Push(options PushOptions) (*Pushed, error) {
 			return nil, fmt.Errorf("%s refused the checkpoints: %w", r.Name, err)
 		}
 	}
-	_ = noteSent(r.Repo, known, p.refspecs) // without it, status counts too many until the next push
+	_ = saveLastPush(r.Repo, known, p.refspecs) // without it, status counts too many until the next push
 	return p, nil
 }
 
@@ -94,11 +96,7 @@ func (r Remote) gather(options PushOptions) (f facts, err error) {
 	if err := f.readOurs(r.Repo); err != nil {
 		return f, err
 	}
-	tips := codeTips(listing)
-	f.published, err = r.published(tips)
-	if err == nil && len(f.chains) > 0 && !options.IncludeUnpushed {
-		f.unpushed, err = r.unpushed(tips)
-	}
+	err = f.readCommits(r.Repo, codeTips(listing), options)
 	return f, err
 }
 
@@ -131,20 +129,22 @@ func codeTips(listing string) (tips []string) {
 	return tips
 }
 
-// published returns the commits that the destination, which has tips, or a tracked remote is known to have.
-func (r Remote) published(tips []string) ([]gitrepo.Commit, error) {
-	options := []string{"--remotes", "--ignore-missing", "--reverse"}
-	if r.unattended {
-		options = append(options, "--since="+unattendedReach)
+// readCommits adds the commits that a tracked remote or the destination, which has tips, is known to have,
+// and the other commits of the local branches.
+func (f *facts) readCommits(repo *gitrepo.Repo, tips []string, options PushOptions) (err error) {
+	repo = repo.Ungrafted()
+	flags := []string{"--remotes", "--ignore-missing", "--reverse"}
+	if options.recentOnly {
+		flags = append(flags, "--since=90.days")
 	}
-	return r.Repo.Ungrafted().Commits(tips, options...)
-}
-
-// unpushed returns the other commits of the local branches.
-func (r Remote) unpushed(tips []string) ([]gitrepo.Commit, error) {
-	excluded := make([]string, len(tips))
-	for i, tip := range tips {
-		excluded[i] = "^" + tip
+	f.published, err = repo.Commits(tips, flags...)
+	if err != nil || len(f.chains) == 0 || options.IncludeUnpushed {
+		return err
 	}
-	return r.Repo.Ungrafted().Commits(excluded, "--not", "--remotes", "--not", "--branches", "--ignore-missing", "--reverse")
+	var excluded []string
+	for _, tip := range tips {
+		excluded = append(excluded, "^"+tip)
+	}
+	f.unpushed, err = repo.Commits(excluded, "--not", "--remotes", "--not", "--branches", "--ignore-missing", "--reverse")
+	return err
 }

@@ -25,14 +25,14 @@ func (d Dir) Edits(worktree string) Edits {
 	}
 }
 
-// EditedWorktrees returns the keys of the worktrees that have any.
+// EditedWorktrees returns the keys of the worktrees that have Edits.
 func (d Dir) EditedWorktrees() []string {
 	keys := slices.Concat(d.markers("edits").Names(), d.markers("claims").Names())
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
-// Clear deletes them all.
+// Clear deletes all of the folders.
 func (e Edits) Clear() error {
 	return errors.Join(os.RemoveAll(filepath.Dir(e.Pending.dir)), e.Claims.Clear())
 }

@@ -43,6 +43,9 @@ func (d Dir) Subagents(session string) Folder {
 // Pushing is the path of the note that a push is under way.
 func (d Dir) Pushing() string { return d.file("pushing.json") }
 
+// Sent is the path of the note of how much of each chain the last destination has.
+func (d Dir) Sent() string { return d.file("sent.json") }
+
 // Sessions holds each session's state, by its key.
 func (d Dir) Sessions() Folder { return d.documents("sessions") }
 
@@ -84,6 +87,20 @@ func (d Dir) Receipts() Folder { return d.documents("receipts") }
 
 // ReflogEnds caches where each worktree's reflog ends, in a repository whose reflog only git can read.
 func (d Dir) ReflogEnds() Folder { return d.markers("reflog") }
+
+// Tips holds where the branches were last seen, by worktree, for the sake of clients that run no hooks.
+func (d Dir) Tips() Folder { return d.documents("tips") }
+
+// Unwatched marks the sessions that worked before hooks saw them, until they have a checkpoint.
+func (d Dir) Unwatched() Folder { return d.markers("unwatched") }
+
+// Derived caches what commands have worked out from each session's stored transcripts, by its key. Hooks never read it.
+func (d Dir) Derived() Folder { return d.documents("derived") }
+
+// Briefings holds what has been written about a session for other agents to read, by checkpoint.
+func (d Dir) Briefings(session string) Folder {
+	return Folder{dir: d.file(filepath.Join("briefings", session)), suffix: ".md"}
+}
 
 func (d Dir) file(name string) string { return filepath.Join(string(d), name) }
 

@@ -16,4 +16,7 @@ const (
 	SubagentVersion = 1
 	LedgerVersion   = 1
 	WindowVersion   = 1
+	TipsVersion     = 1
+	SentVersion     = 1
+	DerivedVersion  = 1
 )

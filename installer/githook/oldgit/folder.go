@@ -1,6 +1,7 @@
 package oldgit
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -115,8 +116,9 @@ func (f folder) plan(p *reconcile.Plan, h hook, want bool) {
 	if want {
 		slot = f.slot(h)
 	}
-	candidates, ok := f.candidates(p, h, slot, saved)
-	if !ok {
+	candidates, broken := f.candidates(h, slot, saved)
+	if broken != nil {
+		p.Refuse(githook.Side, broken.Path, broken.Err)
 		return
 	}
 
@@ -146,8 +148,8 @@ func (f folder) plan(p *reconcile.Plan, h hook, want bool) {
 	}
 }
 
-// candidates reads a hook's files. ok is false if one that matters cannot be edited.
-func (f folder) candidates(p *reconcile.Plan, h hook, slot string, saved reconcile.File) (all []candidate, ok bool) {
+// candidates reads a hook's files. It fails if one that matters cannot be edited.
+func (f folder) candidates(h hook, slot string, saved reconcile.File) (all []candidate, _ *fs.PathError) {
 	name := filepath.Join(f.dir, h.Name)
 	for _, path := range []string{name + lefthookSuffix, name + preCommitSuffix, name} {
 		found, err := reconcile.Read(path)
@@ -158,11 +160,10 @@ func (f folder) candidates(p *reconcile.Plan, h hook, slot string, saved reconci
 		if err == nil {
 			all = append(all, candidate{path, found, original})
 		} else if path == slot || found.Text != "" {
-			p.Refuse(githook.Side, path, err)
-			return nil, false
+			return nil, &fs.PathError{Path: path, Err: err}
 		}
 	}
-	return all, true
+	return all, nil
 }
 
 // planSave plans to save the hook that a wrapper displaces. One saved earlier, and not returned, stays under another name.

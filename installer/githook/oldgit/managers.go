@@ -82,10 +82,11 @@ type Limit struct{ Text, Fix string }
 
 // Limits returns those that could come to matter in this worktree.
 func (f *Files) Limits() (limits []Limit) {
-	if !f.managers().husky && !f.madeByHusky() && reconcile.Exists(filepath.Join(f.repo.Root, "package.json")) {
+	readyForHusky := f.dir == huskyDir(f.repo) || f.madeByHusky() || folder{dir: huskyDir(f.repo)}.has(indexWatchdog)
+	if !readyForHusky && reconcile.Exists(filepath.Join(f.repo.Root, "package.json")) {
 		limits = append(limits, Limit{
-			"if husky is added here, this git runs none of onrecord's hooks until the next agent session",
-			"run 'onrecord repair' after adding it, or use git 2.54 or later",
+			"if husky is added here or first runs, this git runs none of onrecord's hooks until the next agent session",
+			"run 'onrecord repair' after that, or use git 2.54 or later",
 		})
 	}
 	prePush, _ := reconcile.Read(filepath.Join(f.dir, "pre-push"))

@@ -19,6 +19,7 @@ import (
 	"onrecord/installer/reconcile"
 	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
+	"onrecord/internal/settings"
 )
 
 // Files is where a worktree's git looks for hook files.
@@ -69,23 +70,43 @@ func isOld(version string) bool {
 	return major < 2 || major == 2 && minor < 54
 }
 
-// private reports whether the hooks folder belongs to this clone alone: it is in the git
-// folder, or in a worktree where git ignores it.
-func (f *Files) private() bool {
-	if _, ok := disk.Below(f.repo.CommonDir, f.dir); ok {
-		return true
+// Reach says who runs the hook files in a folder. Each includes those before it.
+type Reach int
+
+// The reaches.
+const (
+	ThisClone   Reach = iota // the folder is in the git folder, or git ignores it
+	ThisProject              // it is tracked, or would be
+	Anywhere                 // it may serve other repositories
+)
+
+// reachOf tells who runs the hook files in dir, which has no links in its path.
+func (f *Files) reachOf(worktree *gitrepo.Repo, dir string) Reach {
+	_, inGitFolder := disk.Below(worktree.CommonDir, dir)
+	rel, inWorktree := disk.Below(worktree.Root, dir)
+	global := dir == f.dir && f.inherited && filepath.IsAbs(f.hooksPath)
+	switch {
+	case inGitFolder:
+		return ThisClone
+	case !inWorktree:
+		return Anywhere
+	case worktree.Tracks(rel):
+		return ThisProject
+	case dir == huskyDir(worktree): // it is made to ignore itself
+		return ThisClone
+	case global || !ignores(worktree, rel+"/post-commit"):
+		return ThisProject
 	}
-	if f.dir == huskyDir(f.repo) {
-		return mayWriteHusky(f.repo)
-	}
-	rel, inWorktree := disk.Below(f.repo.Root, f.dir)
-	global := f.inherited && filepath.IsAbs(f.hooksPath)
-	if !inWorktree || global || f.repo.Tracks(rel) {
-		return false
-	}
-	_, err := f.repo.Git("check-ignore", "-q", rel+"/post-commit")
+	return ThisClone
+}
+
+func ignores(worktree *gitrepo.Repo, name string) bool {
+	_, err := worktree.Git("check-ignore", "-q", name)
 	return err == nil
 }
+
+// private reports whether the hooks folder belongs to this clone alone.
+func (f *Files) private() bool { return f.reachOf(f.repo, f.dir) == ThisClone }
 
 // switchedOff reports whether core.hooksPath names something other than a folder, such as /dev/null.
 func (f *Files) switchedOff() bool {
@@ -96,7 +117,7 @@ func (f *Files) switchedOff() bool {
 // Unreachable says why hook files cannot be installed, and what to do. Both are empty if they can.
 func (f *Files) Unreachable() (why, fix string) {
 	switch {
-	case folder{dir: f.dir}.hasAll(hooksFor(githook.Events(false))), f.private():
+	case folder{dir: f.dir}.hasAll(hooksFor(githook.Events(settings.Settings{}))), f.private():
 		return "", ""
 	case f.switchedOff():
 		return "core.hooksPath switches hook files off", "unset it, or use git 2.54 or later"
@@ -105,10 +126,8 @@ func (f *Files) Unreachable() (why, fix string) {
 		"run 'onrecord install --shared-hooks' to add to it, or use git 2.54 or later"
 }
 
-// Complete reports whether every hook file that events need has our block, current or not.
-func (f *Files) Complete(events []githook.Event) bool {
-	return folder{dir: f.dir}.hasAll(f.wanted(events))
-}
+// Complete reports whether every hook file that s calls for has our block, current or not.
+func (f *Files) Complete(s settings.Settings) bool { return folder{dir: f.dir}.hasAll(f.wanted(s)) }
 
 // SeesPushes reports whether our pre-push is in place.
 func (f *Files) SeesPushes() bool {
@@ -134,10 +153,10 @@ func CommitHooksRun(repo *gitrepo.Repo) bool {
 	return found.hasAll(hooks) || found.has(transactionWatchdog)
 }
 
-// wanted returns the hook files that events need. A git that runs config hooks gets none under
-// git-lfs's names, no watchdogs and no commit-msg, which would cost every commit a process: an older git adds them at its first.
-func (f *Files) wanted(events []githook.Event) []hook {
-	found, hooks := folder{dir: f.dir}, hooksFor(events)
+// wanted returns the hook files that s calls for. A git that runs config hooks needs none, so it gets only those that
+// cost nothing and are in no other tool's way. If an older git is used too, it adds the rest at its first commit.
+func (f *Files) wanted(s settings.Settings) []hook {
+	found, hooks := folder{dir: f.dir}, hooksFor(githook.Events(s))
 	if f.managers().overwrite || found.has(indexWatchdog) { // it may be another worktree that has the manager
 		hooks = withWatchdogs(hooks)
 	}
@@ -147,15 +166,15 @@ func (f *Files) wanted(events []githook.Event) []hook {
 	})
 }
 
-// Install plans the hook files for events. A folder that other clones use is written only with
+// Install plans the hook files that s calls for. A folder that other clones use is written only with
 // shared, or if it has our hooks already.
-func (f *Files) Install(p *reconcile.Plan, events []githook.Event, shared bool) {
+func (f *Files) Install(p *reconcile.Plan, s settings.Settings, shared bool) {
 	found := folder{dir: f.dir}
 	switch {
 	case f.private():
-		f.installPrivate(p, events)
+		f.installPrivate(p, s)
 	case (shared || found.hasAny()) && !f.switchedOff():
-		for _, h := range hooksFor(events) { // none is removed: another clone may need what this one does not
+		for _, h := range hooksFor(githook.Events(s)) { // none is removed: another clone may need what this one does not
 			found.plan(p, h, true)
 		}
 	case f.Needed():
@@ -165,50 +184,42 @@ func (f *Files) Install(p *reconcile.Plan, events []githook.Event, shared bool) 
 }
 
 // Heal is Install for when nobody asked, so it writes only a folder that is this clone's alone.
-func (f *Files) Heal(p *reconcile.Plan, events []githook.Event) {
+func (f *Files) Heal(p *reconcile.Plan, s settings.Settings) {
 	if f.private() {
-		f.installPrivate(p, events)
+		f.installPrivate(p, s)
 	}
 }
 
-func (f *Files) installPrivate(p *reconcile.Plan, events []githook.Event) {
+func (f *Files) installPrivate(p *reconcile.Plan, s settings.Settings) {
 	binary, husky, others := githook.Binary(), huskyDir(f.repo), f.managers()
+	// The user's settings turn on repositories wholesale, so they get no files that git does not run yet.
+	prepareHusky := others.husky && s.Recording.Layer != settings.User
 	if f.dir == husky {
 		p.Reconcile(selfIgnore(husky), true)
-	} else if others.husky && f.Needed() && mayWriteHusky(f.repo) {
+	} else if prepareHusky && f.Needed() && mayWriteHusky(f.repo) {
 		// Husky is about to point git at its own folder, where the watchdogs will bring the rest.
 		p.Reconcile(selfIgnore(husky), true)
 		folder{dir: husky, binary: binary}.planExactly(p, withWatchdogs(nil))
 	}
-	folder{dir: f.dir, binary: binary, yieldsToLFS: others.lfs}.planExactly(p, f.wanted(events))
+	folder{dir: f.dir, binary: binary, yieldsToLFS: others.lfs}.planExactly(p, f.wanted(s))
 }
 
-// Reach says which hooks folders an uninstall edits. Each includes those before it.
-type Reach int
-
-// The reaches.
-const (
-	ThisClone   Reach = iota // folders that git does not track
-	ThisProject              // a tracked folder too
-	Anywhere                 // one that serves other repositories too
-)
-
-// Uninstall plans to take our blocks from every folder that a worktree uses or once used.
+// Uninstall plans to take our blocks from every folder within reach that a worktree uses or once used.
 func (f *Files) Uninstall(p *reconcile.Plan, reach Reach) {
-	worktrees := append(f.repo.Worktrees(), f.repo)
-	dirs := []string{defaultDir(f.repo)}
-	for _, worktree := range worktrees {
-		if dir := huskyDir(worktree); disk.Real(dir) == dir && reconcile.Exists(dir) {
-			p.Reconcile(selfIgnore(dir), false)
-			dirs = append(dirs, dir)
+	var dirs []string
+	for _, worktree := range append(f.repo.Worktrees(), f.repo) {
+		husky := huskyDir(worktree)
+		if reconcile.Exists(husky) && mayWriteHusky(worktree) {
+			p.Reconcile(selfIgnore(husky), false)
+			dirs = append(dirs, husky)
+		}
+		for _, dir := range []string{defaultDir(worktree), f.dirIn(worktree)} {
+			if f.reachOf(worktree, dir) <= reach {
+				dirs = append(dirs, dir)
+			}
 		}
 	}
-	_, inWorktree := disk.Below(f.repo.Root, f.dir)
-	if reach == Anywhere || reach == ThisProject && inWorktree || f.private() {
-		for _, worktree := range worktrees {
-			dirs = append(dirs, f.dirIn(worktree))
-		}
-	} else if reach == ThisProject && (folder{dir: f.dir}).hasAny() {
+	if reach == ThisProject && !slices.Contains(dirs, f.dir) && (folder{dir: f.dir}).hasAny() {
 		p.Notef("the hooks in %s stay for other repositories; 'onrecord uninstall --shared-hooks' removes them", f.dir)
 	}
 	slices.Sort(dirs)

@@ -65,8 +65,8 @@ done
 
 const oldGitTest = "onrecord_old_git"
 
-// defineOldGitTest tells a git that ignores config hooks, without starting it where possible:
-// "git history" came in the same release, though some builds leave such files out.
+// defineOldGitTest is a shell function that succeeds under a git that ignores config hooks. To save a process it looks
+// for git-history, which came in the same release. Only a build that has no such files is asked with "git hook list".
 const defineOldGitTest = oldGitTest + `() {
 	[ -n "${GIT_EXEC_PATH-}" ] || return 0
 	[ ! -e "$GIT_EXEC_PATH/git-history" ] || return 1
