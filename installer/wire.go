@@ -11,10 +11,7 @@ import (
 	"onrecord/installer/reconcile"
 	"onrecord/integrations"
 	"onrecord/internal/agent"
-	"onrecord/internal/disk"
 	"onrecord/internal/gitrepo"
-	"onrecord/internal/journal"
-	"onrecord/internal/miss"
 )
 
 // Scope says whose files hold an agent's hooks.
@@ -180,19 +177,7 @@ func Gates(repo *gitrepo.Repo, integration *agent.Integration, wires []Wire) []a
 	if integration.Wiring.Gates == nil || site.User == "" && site.Project == nil {
 		return nil
 	}
-	gates := integration.Wiring.Gates(site)
-	if seenOpen(repo, integration, site.Files()) {
-		return slices.DeleteFunc(gates, func(gate agent.Gate) bool { return !gate.Shut })
-	}
-	return gates
-}
-
-// seenOpen reports whether the gates that cannot be checked from here are evidently open:
-// the agent has run its hooks since their files last changed, and since its last unrecorded commit.
-func seenOpen(repo *gitrepo.Repo, integration *agent.Integration, files []string) bool {
-	fired := journal.LastFired(repo, integration.Name)
-	changedSince := slices.ContainsFunc(files, func(file string) bool { return disk.ModTime(disk.Real(file)).After(fired) })
-	return !changedSince && fired.After(miss.LastBy(repo, integration.Name))
+	return integration.Wiring.Gates(site)
 }
 
 // OnMachine reports whether an agent is installed here or has been used here.

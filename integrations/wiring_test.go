@@ -2,6 +2,7 @@ package integrations
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ func TestWiringCoversTheProtocol(t *testing.T) {
 	for _, a := range All {
 		wired := map[agent.Kind]bool{}
 		for _, hook := range a.Wiring.Hooks {
-			kind, known := a.Protocol.Events[hook.Event]
+			kind, known := maps.Collect(a.Protocol.Events)[hook.Event]
 			if handler, _ := json.Marshal(hook.Handler); !known || !a.Wrote(handler) {
 				t.Errorf("%s: %s is not an event that it parses, or its handler is not recognised", a.Name, hook.Event)
 			}

@@ -11,7 +11,7 @@ import (
 
 func TestEquivalent(t *testing.T) {
 	const core, branch = "[core]\n\tbare = false\n", "[branch \"main\"]\n\tremote = origin\n"
-	config := func(binary string) string { return sections(Events(false), binary) }
+	config := func(binary string) string { return sections(Events(settings.Settings{}), binary) }
 	script := func() string { return strings.Join(ForCommit()[1].Function("/bin/onrecord"), "\n") }
 	current, currentScript := config("/bin/onrecord"), script()
 
@@ -32,7 +32,7 @@ func TestEquivalent(t *testing.T) {
 		"a section added since":       {core + other + branch, core + branch + current, true},
 		"asked for by the user":       {core + current + settings.ForUser, core + current, true},
 		"another binary":              {core + config("/old/onrecord"), core + current, false},
-		"a hook is missing":           {core + other, core + sections(Events(true), "/bin/onrecord"), false},
+		"a hook is missing":           {core + other, core + sections(All, "/bin/onrecord"), false},
 		"no hooks":                    {core, core + current, false},
 		"a command among the markers": {strings.Replace(otherScript, "${NEW_1", "$(true)${NEW_1", 1), currentScript, false},
 	} {

@@ -125,8 +125,8 @@ func (d *Document) Equal(r Route, value any) bool {
 	return reflect.DeepEqual(have, want)
 }
 
-// hollow reports whether the object or list at r has neither items nor comments.
-func (d *Document) hollow(r Route) bool {
+// Hollow reports whether the object or list at r has neither items nor comments.
+func (d *Document) Hollow(r Route) bool {
 	container := d.at(r)
 	return strings.Trim(d.text[container.StartOffset+1:container.EndOffset-1], blanks) == ""
 }

@@ -97,7 +97,7 @@ func (d *Document) Prune(r Route) {
 		return
 	}
 	d.Remove(r)
-	if len(r) > 1 && d.hollow(r.Parent()) {
+	if len(r) > 1 && d.Hollow(r.Parent()) {
 		d.Prune(r.Parent())
 	}
 }

@@ -71,7 +71,7 @@ func gateLevel(gate agent.Gate, used, anyFired bool) Level {
 // usedHere reports whether the user has run an agent in this clone, or has it and installed its hooks just here.
 func usedHere(repo *gitrepo.Repo, wires []installer.Wire) bool {
 	integration := wires[0].Agent
-	if hasFired(repo, integration) || !miss.LastBy(repo, integration.Name).IsZero() {
+	if hasFired(repo, integration) || suspected(repo, integration) {
 		return true
 	}
 	if !installer.OnMachine(integration) {
@@ -83,4 +83,10 @@ func usedHere(repo *gitrepo.Repo, wires []installer.Wire) bool {
 
 func hasFired(repo *gitrepo.Repo, integration *agent.Integration) bool {
 	return !journal.LastFired(repo, integration.Name).IsZero()
+}
+
+func suspected(repo *gitrepo.Repo, integration *agent.Integration) bool {
+	return slices.ContainsFunc(miss.Open(repo), func(m miss.Miss) bool {
+		return slices.ContainsFunc(m.Suspects, func(s miss.Suspect) bool { return s.Agent == integration.Name })
+	})
 }

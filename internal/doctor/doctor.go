@@ -113,6 +113,10 @@ func (r *Report) checkState(repo *gitrepo.Repo) {
 func (r *Report) checkMisses(repo *gitrepo.Repo) {
 	var recordable, others []miss.Miss
 	for _, m := range miss.Open(repo) {
+		if m.Subject == "" { // it could not be redacted, so it was not noted
+			commit, _ := repo.Commit(m.Commit)
+			m.Subject = commit.Subject()
+		}
 		if miss.Recordable(m.Suspects) {
 			recordable = append(recordable, m)
 		} else {

@@ -87,15 +87,5 @@ func Open(repo *gitrepo.Repo) []Miss {
 	return open
 }
 
-// LastBy returns the time of the latest open miss that an agent is suspected of, or the zero time.
-func LastBy(repo *gitrepo.Repo, agent string) time.Time {
-	for _, m := range slices.Backward(Open(repo)) {
-		if slices.ContainsFunc(m.Suspects, func(s Suspect) bool { return s.Agent == agent }) {
-			return m.Time
-		}
-	}
-	return time.Time{}
-}
-
 // Close drops the miss of a commit, if it has one.
 func Close(repo *gitrepo.Repo, commit string) error { return repo.State().Misses().Remove(commit) }

@@ -51,7 +51,6 @@ func New(patterns []string, environ []string) (*Redactor, error) {
 	return r, nil
 }
 
-
 // Line returns one transcript line with its secrets masked. Valid JSON stays valid; any other line is redacted as text.
 func (r *Redactor) Line(line string) (redacted string, err error) {
 	defer func() {

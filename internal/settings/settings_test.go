@@ -40,35 +40,35 @@ func load(t *testing.T, project, clone string) Settings {
 func TestWhatDecidesToRecord(t *testing.T) {
 	const (
 		on, off, broken = `{"enabled": true}`, `{"enabled": false}`, `{`
-		under           = `{"enabled_under": ["/elsewhere", "~/work/"]}`
+		folders         = `{"enabled_under": ["/elsewhere", "~/work/"]}`
 		hooks           = HookSection + "post-commit\"]\n"
 	)
 	for name, c := range map[string]struct {
 		files
 		on     bool
-		reason Reason
+		reason reason
 		layer  Layer
 	}{
-		"nothing":                    {files{}, false, NotInstalled, ""},
-		"the project":                {files{project: on}, true, Stated, Project},
-		"the clone over the project": {files{project: on, clone: off}, false, Stated, Clone},
-		"the project over the user":  {files{user: off, project: on}, true, Stated, Project},
-		"a folder":                   {files{user: under}, true, Under, User},
-		"the project over a folder":  {files{user: under, project: off}, false, Stated, Project},
-		"the clone over a folder":    {files{user: under, clone: off}, false, Stated, Clone},
-		"a folder over the user":     {files{user: `{"enabled": false, "enabled_under": ["~"]}`}, true, Under, User},
-		"a folder's namesake":        {files{user: `{"enabled_under": ["/home/dev/wo"]}`}, false, NotInstalled, ""},
-		"a relative folder":          {files{user: `{"enabled_under": [".", ""]}`}, false, NotInstalled, ""},
-		"the project's folder":       {files{project: under}, false, NotInstalled, ""},
-		"hooks alone":                {files{gitConfig: hooks}, true, HooksInClone, ""},
-		"hooks for the user alone":   {files{gitConfig: hooks + ForUser}, false, NotInstalled, ""},
-		"hooks, turned off":          {files{clone: off, gitConfig: hooks}, false, Stated, Clone},
-		"a broken project":           {files{project: broken}, true, Unreadable, Project},
-		"a broken user":              {files{user: broken}, false, NotInstalled, ""},
-		"a broken user, with hooks":  {files{user: broken, gitConfig: hooks + ForUser}, true, Unreadable, User},
+		"nothing":                    {files{}, false, notInstalled, ""},
+		"the project":                {files{project: on}, true, stated, Project},
+		"the clone over the project": {files{project: on, clone: off}, false, stated, Clone},
+		"the project over the user":  {files{user: off, project: on}, true, stated, Project},
+		"a folder":                   {files{user: folders}, true, under, User},
+		"the project over a folder":  {files{user: folders, project: off}, false, stated, Project},
+		"the clone over a folder":    {files{user: folders, clone: off}, false, stated, Clone},
+		"a folder over the user":     {files{user: `{"enabled": false, "enabled_under": ["~"]}`}, true, under, User},
+		"a folder's namesake":        {files{user: `{"enabled_under": ["/home/dev/wo"]}`}, false, notInstalled, ""},
+		"a relative folder":          {files{user: `{"enabled_under": [".", ""]}`}, false, notInstalled, ""},
+		"the project's folder":       {files{project: folders}, false, notInstalled, ""},
+		"hooks alone":                {files{gitConfig: hooks}, true, hooksInClone, ""},
+		"hooks for the user alone":   {files{gitConfig: hooks + ForUser}, false, notInstalled, ""},
+		"hooks, turned off":          {files{clone: off, gitConfig: hooks}, false, stated, Clone},
+		"a broken project":           {files{project: broken}, true, unreadable, Project},
+		"a broken user":              {files{user: broken}, false, notInstalled, ""},
+		"a broken user, with hooks":  {files{user: broken, gitConfig: hooks + ForUser}, true, unreadable, User},
 	} {
 		got := c.load(t, repoAt("/home/dev/work/app")).Recording
-		if got.On != c.on || got.Reason != c.reason || got.Layer != c.layer {
+		if got.On != c.on || got.reason != c.reason || got.Layer != c.layer {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
