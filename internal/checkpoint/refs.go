@@ -56,7 +56,7 @@ func (x *Index) Of(commit gitrepo.Commit) []ID {
 			ids = append(ids, id)
 		}
 	}
-	return ids
+	return append(ids, x.borneOut(commit, ids)...)
 }
 
 // ChainsOf returns the chains, from any clone, of the session with that key.
