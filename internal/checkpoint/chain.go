@@ -160,6 +160,19 @@ func (k *Checkpoint) Previous() *Checkpoint {
 	return nil
 }
 
+// Overtaken reports whether the checkpoint was stored after a later commit's, and so has no conversation of its own.
+func (k *Checkpoint) Overtaken() bool {
+	if slices.ContainsFunc(k.Records, func(r *Record) bool { return r.Parts != nil }) {
+		return false
+	}
+	for n := k.ID.Number - 1; n > 0; n-- {
+		if record, err := k.Chain.Record(n); err == nil && record.Extends == 0 && record.Parts != nil {
+			return record.Time.After(k.Own.Time)
+		}
+	}
+	return false
+}
+
 // Person returns the git name of whoever stored the checkpoint, if git knew it.
 func (k *Checkpoint) Person() string { return person(k.Chain.commits[k.ID.Number-1]) }
 

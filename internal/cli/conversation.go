@@ -16,8 +16,9 @@ import (
 func (c *call) printShown(shown query.Shown, full bool) {
 	separator := ""
 	shortened := false
+	someReadable := slices.ContainsFunc(shown.Checkpoints, query.Conversation.Readable)
 	for _, k := range shown.Checkpoints {
-		if k.State == query.Forgotten {
+		if k.State == query.Forgotten && someReadable { // or else that is the command's error
 			c.Printf("%s was forgotten\n", c.Paint(ui.Yellow, "checkpoint "+k.ID))
 		}
 		if !k.Readable() {
@@ -56,7 +57,11 @@ func (c *call) printHeader(k query.Conversation, full bool) {
 	if k.Headline != k.Prompt {
 		c.field("Asked", ui.Line(k.Headline))
 	}
-	c.field("Check", c.fit(lastCheck(k.Steps), fieldColumn))
+	steps := k.Steps
+	if k.Earlier != nil && k.Checkpoint.Overtaken() {
+		steps = k.Earlier[len(k.Earlier)-1].Steps
+	}
+	c.field("Check", c.fit(lastCheck(steps), fieldColumn))
 }
 
 // lastCheck describes the last test before the commit, or else the last check of another kind.
@@ -98,6 +103,9 @@ func (s *story) printConversation(k query.Conversation) {
 	for _, earlier := range k.Earlier {
 		s.rule("written earlier, in checkpoint " + earlier.Checkpoint)
 		s.print(earlier.Steps)
+	}
+	if k.Earlier != nil && k.Checkpoint.Overtaken() {
+		return
 	}
 	if k.Earlier != nil {
 		s.rule("this checkpoint")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"onrecord/internal/agent"
+	"onrecord/internal/attribution"
 )
 
 // requests returns what people said, oldest first. From before the range it has only the prompts that wrote its lines.
@@ -23,6 +24,9 @@ func (v *Review) requests(inRange func(Summary) bool) []Request {
 	}
 	asked := []Request{}
 	for _, request := range all {
+		if request.Step == nil && request.Lines == 0 && slices.ContainsFunc(all, request.isStartOf) {
+			continue
+		}
 		if request.Lines > 0 || request.Step == nil || inRange(v.Conversations[request.Step.Conversation].Summary) {
 			asked = append(asked, *request)
 		}
@@ -54,4 +58,9 @@ func (c Conversation) requests(index int, turns map[string]*Request, wrote map[S
 		}
 	}
 	return said
+}
+
+// isStartOf reports whether a request, known only from a record's summary, is one that a conversation has whole.
+func (r *Request) isStartOf(whole *Request) bool {
+	return whole.Step != nil && whole.Agent == r.Agent && attribution.PromptStart(whole.Text) == r.Text
 }

@@ -28,7 +28,7 @@ type Conversation struct {
 	Steps       []Step       `json:"entries,omitempty" jsonschema:"without --transcript"`
 	Transcripts []Transcript `json:"transcripts,omitempty" jsonschema:"with --transcript"`
 
-	Earlier []EarlierSteps `json:"earlier,omitempty" jsonschema:"the steps of earlier checkpoints that wrote some of the commit's lines"`
+	Earlier []EarlierSteps `json:"earlier,omitempty" jsonschema:"the steps of earlier checkpoints that wrote some of the commit's lines, or made it"`
 	Unread  bool           `json:"unread,omitempty" jsonschema:"the transcript has content, and none of it is understood"`
 }
 
@@ -99,7 +99,7 @@ func (r *Reader) withEarlier(summary Summary, lines []writtenLine, limits Limits
 	conversation := *shared
 	conversation.Summary = summary
 	if summary.Checkpoint.Own.From > 1 {
-		conversation.Earlier, err = r.earlierSteps(summary.ID, lines, limits)
+		conversation.Earlier, err = r.earlierSteps(summary.Checkpoint, lines, limits)
 	}
 	return conversation, err
 }

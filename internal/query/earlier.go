@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"onrecord/internal/agent"
 	"onrecord/internal/attribution"
+	"onrecord/internal/checkpoint"
 	"onrecord/internal/derived"
 	"onrecord/internal/gitrepo"
 )
@@ -99,35 +101,32 @@ func (s Summary) lacksHeadline() bool {
 	return k.Own.From > 1 || k.Prompt() != k.Last().LastPrompt
 }
 
-func commonestPrompt(lines []writtenLine, checkpoint string) string {
+func commonestPrompt(lines []writtenLine, id string) string {
 	var prompts []string
 	for _, line := range lines {
-		if line.Checkpoint == checkpoint {
+		if line.Checkpoint == id {
 			prompts = append(prompts, line.Prompt)
 		}
 	}
 	return attribution.Commonest(prompts)
 }
 
-// earlierSteps returns the steps of other checkpoints that wrote the lines of one, oldest first.
-func (r *Reader) earlierSteps(checkpoint string, lines []writtenLine, limits Limits) (earlier []EarlierSteps, err error) {
-	wanted := map[*Conversation][]int{}
-	for _, line := range slices.Compact(slices.Clone(lines)) {
-		if line.Checkpoint != checkpoint {
-			continue
-		}
-		origin, err := r.Origin(line.Writer, line.path, limits)
-		if err != nil {
-			return nil, err
-		}
-		if origin.Conversation == nil || origin.Conversation.ID == checkpoint {
-			continue
-		}
-		wanted[origin.Conversation] = append(wanted[origin.Conversation], origin.Index)
-		if turn := origin.Turn(); len(turn) > 0 && turn[0].StartsTurn() {
-			wanted[origin.Conversation] = append(wanted[origin.Conversation], origin.Index-len(turn))
+// earlierSteps returns the steps of other checkpoints that wrote the lines of one, or made its commit, oldest first.
+func (r *Reader) earlierSteps(k *checkpoint.Checkpoint, lines []writtenLine, limits Limits) ([]EarlierSteps, error) {
+	wanted, err := r.writtenEarlier(k.ID.String(), lines, limits)
+	if err != nil {
+		return nil, err
+	}
+	turn, err := r.turnOf(k, limits)
+	if err != nil {
+		return nil, err
+	}
+	for i := turn.start; i < turn.end; i++ {
+		if turn.conversation.Steps[i].Mark != agent.Commit { // that is the later commit's
+			wanted[turn.conversation] = append(wanted[turn.conversation], i)
 		}
 	}
+	var earlier []EarlierSteps
 	byNumber := func(a, b *Conversation) int { return a.Checkpoint.ID.Number - b.Checkpoint.ID.Number }
 	for _, conversation := range slices.SortedFunc(maps.Keys(wanted), byNumber) {
 		part := EarlierSteps{Checkpoint: conversation.ID}
@@ -135,7 +134,32 @@ func (r *Reader) earlierSteps(checkpoint string, lines []writtenLine, limits Lim
 		for _, i := range slices.Compact(wanted[conversation]) {
 			part.Steps = append(part.Steps, conversation.Steps[i])
 		}
+		if conversation == turn.conversation {
+			part.Steps = withCommit(part.Steps, k.Own.Time)
+		}
 		earlier = append(earlier, part)
 	}
 	return earlier, nil
+}
+
+// writtenEarlier returns where other conversations have the calls that wrote a checkpoint's lines, and their prompts.
+func (r *Reader) writtenEarlier(id string, lines []writtenLine, limits Limits) (map[*Conversation][]int, error) {
+	wanted := map[*Conversation][]int{}
+	for _, line := range slices.Compact(slices.Clone(lines)) {
+		if line.Checkpoint != id {
+			continue
+		}
+		origin, err := r.Origin(line.Writer, line.path, limits)
+		if err != nil {
+			return nil, err
+		}
+		if origin.Conversation == nil || origin.Conversation.ID == id {
+			continue
+		}
+		wanted[origin.Conversation] = append(wanted[origin.Conversation], origin.Index)
+		if turn := origin.Turn(); len(turn) > 0 && turn[0].StartsTurn() {
+			wanted[origin.Conversation] = append(wanted[origin.Conversation], origin.Index-len(turn))
+		}
+	}
+	return wanted, nil
 }

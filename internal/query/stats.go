@@ -58,7 +58,11 @@ type StatsQuery struct {
 func (r *Reader) Stats(q StatsQuery) (Stats, error) {
 	var options []string
 	if q.Since != "" {
-		options = append(options, "--since="+q.Since)
+		age, err := r.maxAge(q.Since)
+		if err != nil {
+			return Stats{}, err
+		}
+		options = append(options, age)
 	}
 	commits, err := r.topological(q.Range, options...)
 	if err != nil {

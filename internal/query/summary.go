@@ -137,11 +137,16 @@ func (r *Reader) summaryOf(k *checkpoint.Checkpoint) Summary {
 	if k.Outdated() && !r.isPartial() {
 		k.Restate(r.blobs, r.Cache)
 	}
-	return Summary{
+	summary := Summary{
 		ID: k.ID.String(), State: Recorded, Agent: k.Own.Agent, Session: k.Own.Session, Model: k.Last().Model, Person: k.Person(),
 		Time: printable(k.Own.Time), Prompt: k.Prompt(), Tokens: k.Tokens(), Files: k.Own.Files, Checkpoint: k,
 		Headline: cmp.Or(k.Own.Headline, k.Last().LastPrompt),
 	}
+	if k.Overtaken() {
+		summary.Prompt = r.promptOf(k)
+		summary.Headline = cmp.Or(k.Own.Headline, summary.Prompt)
+	}
+	return summary
 }
 
 func (r *Reader) live(key string) bool { return r.Live != nil && r.Live(key) }

@@ -89,6 +89,10 @@ func (r *Reader) explain(reason *Reason) error {
 			return err
 		}
 		after = slices.Concat(after, own.Steps)
+		if summary.Checkpoint.Overtaken() { // the origin's conversation goes on past the commit's turn
+			made := stepsBefore(after, summary.Time)
+			after = after[:made+len(restOfTurn(after[made:]))]
+		}
 	}
 	reason.tell(origin, after)
 	return nil
