@@ -54,7 +54,7 @@ func TestATeamOfThreeFollowsTheReadme(t *testing.T) {
 	reviewer.follow("Join")
 	reviewer.expect(reviewer.sh("git status --porcelain && git checkout -q retries"), `\A\z`)
 	reviewer.expect(reviewer.follow("Review"), `100%`, `Wait longer`, `passed.*make test`, `coverage 1 of 1`)
-	reviewer.expect(reviewer.sh("cat review.html"), `Doubling the wait`)
+	reviewer.expect(reviewer.sh("cat ~/review.html"), `Doubling the wait`)
 	reviewer.expect(reviewer.follow("Continue"), `^claude --resume `+session.id)
 
 	third := teammate(t, "Third", remote)

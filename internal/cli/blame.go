@@ -22,7 +22,7 @@ func blameCommand() *cobra.Command {
 		Long: "Show who wrote each line of a file. Between git's commit and author stands the agent and its checkpoint,\n" +
 			"'unknown' if an agent was involved and the record cannot tell, or nothing if the line is the author's own.",
 		Example: "  onrecord blame src/main.go\n  onrecord blame src/main.go -L 40,60",
-		Args:    cobra.ExactArgs(1),
+		Args:    needs("one file"),
 	}
 	ranges := cmd.Flags().StringArrayP("lines", "L", nil, "only the lines `FROM,TO`, as for git blame; may be repeated")
 	return reading(cmd, func(c *call, repo *gitrepo.Repo, history *query.Reader) error {

@@ -52,7 +52,7 @@ func configCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&f.project, "project", false, "use the project's file, which is meant to be committed")
 	cmd.Flags().BoolVar(&f.user, "user", false, "use your own file, which serves all repositories")
 	cmd.Flags().BoolVar(&f.unset, "unset", false, "remove the key, or one VALUE from its list")
-	cmd.MarkFlagsMutuallyExclusive("project", "user")
+	notBoth(cmd, "project", "user")
 	return define(cmd, func(c *call) error {
 		keys := settings.Keys()
 		if len(c.args) > 0 {

@@ -27,7 +27,7 @@ func recoverCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&o.Scan, "scan", false, "also search transcripts and stored sessions for commits that no hook saw")
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "say what would be done and do nothing")
 	dismiss := cmd.Flags().Bool("dismiss", false, "drop the misses and the failures of hooks, and save nothing")
-	cmd.MarkFlagsMutuallyExclusive("scan", "dismiss")
+	notBoth(cmd, "scan", "dismiss")
 	return inRepo(cmd, func(c *call, repo *gitrepo.Repo) (err error) {
 		o.Session = c.arg("")
 		o.Progress = ui.Progress

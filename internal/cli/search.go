@@ -33,28 +33,24 @@ func checkpointListCommand() *cobra.Command {
 	flags.StringVar(&search.Since, "since", "", "only those committed since `DATE`")
 	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(integrations.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return reading(cmd, func(c *call, _ *gitrepo.Repo, history *query.Reader) error {
-		if err := completeSearch(&search, c.args, cmd.ArgsLenAtDash()); err != nil {
+		if err := completeSearch(&search, cmd, c.args); err != nil {
 			return err
 		}
 		listing, err := history.Search(search)
 		if err != nil {
-			return err
+			return hintPath(err, search.Revisions)
 		}
 		err = c.report(listing, func() { c.printListing(listing) })
 		return errors.Join(advised(listing.Unsearched), err)
 	})
 }
 
-// completeSearch checks the flags, and adds the arguments: a range before the dash, if there is one, and paths after it.
-func completeSearch(search *query.Search, args []string, dash int) (err error) {
-	if dash >= 0 {
-		search.Paths = args[dash:]
-		args = args[:dash]
+// completeSearch checks the flags, and adds the arguments.
+func completeSearch(search *query.Search, cmd *cobra.Command, args []string) (err error) {
+	search.Revisions, search.Paths, err = rangeAndPaths(cmd, args)
+	if err != nil {
+		return usagef("%w, and words to search for after --grep", err)
 	}
-	if len(args) > 1 {
-		return usagef("it takes one range; paths go after --, and words to search for after --grep")
-	}
-	search.Revisions = cmp.Or(args...)
 	for _, name := range search.Agents {
 		if integrations.Named(name) == nil {
 			return unknownAgent(name)

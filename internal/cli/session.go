@@ -126,7 +126,8 @@ func completeSessions(_ *cobra.Command, args []string, _ string) (ids []string, 
 
 // oneSession describes a command that takes a session's id.
 func oneSession(use, short, example string) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Example: example, Args: cobra.ExactArgs(1), ValidArgsFunction: completeSessions}
+	args := needs("one session; 'onrecord session list' shows their ids")
+	return &cobra.Command{Use: use, Short: short, Example: example, Args: args, ValidArgsFunction: completeSessions}
 }
 
 // SessionDetail is what session show reports.

@@ -31,16 +31,16 @@ type setupFlags struct {
 	local, user, sharedHooks, dryRun, skill bool
 }
 
-func (f *setupFlags) bind(cmd *cobra.Command, localHelp string) {
+func (f *setupFlags) bind(cmd *cobra.Command, localHelp, userHelp string) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.local, "local", false, localHelp)
 	flags.StringSliceVar(&f.agents, "agent", nil,
 		"only this agent (`NAME`: "+strings.Join(integrations.Names(), ", ")+"); may be repeated")
-	flags.BoolVar(&f.user, "user", false, "use each agent's home, which serves every enabled repository")
+	flags.BoolVar(&f.user, "user", false, userHelp)
 	flags.BoolVar(&f.sharedHooks, "shared-hooks", false,
 		"also edit a git hooks folder that is tracked or serves other repositories")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the changes as a diff and make none")
-	cmd.MarkFlagsMutuallyExclusive("local", "user")
+	notBoth(cmd, "local", "user")
 	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(integrations.Names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -112,7 +112,8 @@ func installCommand() *cobra.Command {
 			"\n  onrecord install --user --under ~/work",
 		Args: cobra.NoArgs,
 	}
-	f.bind(cmd, "for you only: leave nothing for git status to show")
+	f.bind(cmd, "for you only: leave nothing for git status to show",
+		"use each agent's home, which serves every enabled repository")
 	cmd.Flags().BoolVar(&f.skill, "skill", false, "also add a skill that tells the agents how to look up earlier sessions")
 	cmd.Flags().StringArrayVar(&f.under, "under", nil, "with --user, record in every repository below `DIR`; may be repeated")
 	_ = cmd.MarkFlagDirname("under")
@@ -143,13 +144,16 @@ func installSummary(repo *gitrepo.Repo, req installer.Request, plan *reconcile.P
 	}
 	agents := strings.Join(titles, ", ")
 	folders := settings.User.Read(nil).EnabledUnder
+	shareable := func(change reconcile.Change) bool {
+		return change.Side != installer.GitSide && !filepath.IsAbs(change.Path) && !strings.HasPrefix(change.Path, ".git/")
+	}
 	switch {
 	case repo == nil && folders != nil:
 		return "recording is on for " + agents + " in every repository below " + strings.Join(folders, ", ") + "."
 	case repo == nil:
 		return "hooks are installed for " + agents + ". run 'onrecord install --user' in each repository to be recorded, " +
 			"or add '--under DIR' for all below a folder."
-	case req.Scope == installer.Project && len(plan.Changes) > 0:
+	case req.Scope == installer.Project && slices.ContainsFunc(plan.Changes, shareable):
 		return "recording is on for " + agents + ". commit the files outside .git to share that with your team."
 	}
 	return "recording is on for " + agents + "."
@@ -205,7 +209,8 @@ func uninstallCommand() *cobra.Command {
 		Example: "  onrecord uninstall --local\n  onrecord uninstall\n  onrecord uninstall --user",
 		Args:    cobra.NoArgs,
 	}
-	f.bind(cmd, "for you only: turn this clone off until the next install, and change no shared file")
+	f.bind(cmd, "for you only: turn this clone off until the next install, and change no shared file",
+		"remove the hooks from each agent's home")
 	cmd.Flags().BoolVar(&f.skill, "skill", false, "remove only the skill, and go on recording")
 	return define(cmd, func(c *call) error {
 		repo, req, err := f.request()

@@ -63,11 +63,7 @@ func (c *call) printPushed(p *share.Pushed) {
 	if p.DryRun {
 		verb = "would send"
 	}
-	c.Printf("%s %s", verb, ui.Count(len(p.Checkpoints), "checkpoint"))
-	if p.Marks > 0 {
-		c.Printf(" and %s", ui.Count(p.Marks, "link"))
-	}
-	c.Printf(" to %s.\n", p.Remote)
+	c.Printf("%s %s%s to %s.\n", verb, ui.Count(len(p.Checkpoints), "checkpoint"), andLinks(p.Marks), p.Remote)
 	if p.Earlier > 0 {
 		c.Printf("a transcript goes from its start, so that includes the turns behind %s.\n",
 			ui.Count(p.Earlier, "earlier, unpushed commit"))
@@ -81,6 +77,13 @@ func (c *call) printPushed(p *share.Pushed) {
 	if len(p.Waiting) > 0 {
 		c.Printf("'--include-unpushed' sends what waits, with those turns.\n")
 	}
+}
+
+func andLinks(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return " and " + ui.Count(count, "link")
 }
 
 func fetchCommand() *cobra.Command {
@@ -99,8 +102,7 @@ func fetchCommand() *cobra.Command {
 			return err
 		}
 		return c.report(fetched, func() {
-			c.Printf("fetched %s and %s from %s.\n",
-				ui.Count(fetched.Sessions, "session"), ui.Count(fetched.Marks, "link"), remote)
+			c.Printf("fetched %s%s from %s.\n", ui.Count(fetched.Sessions, "session"), andLinks(fetched.Marks), remote)
 		})
 	})
 }

@@ -27,27 +27,20 @@ func statsCommand() *cobra.Command {
 	since := cmd.Flags().String("since", "", "only commits after `DATE`, as for git log")
 	by := cmd.Flags().String("by", string(query.PerAgent), "group by `KIND`: agent, model, author, dir or week")
 	var q query.StatsQuery
-	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-			q.Pathspecs = args[dash:]
-			args = args[:dash]
-		}
-		if len(args) > 1 {
-			return usagef("give one range, and put paths after --")
-		}
-		q.Revisions = strings.Join(args, "")
+	cmd.Args = func(_ *cobra.Command, args []string) (err error) {
 		q.Since = *since
 		q.By = query.Grouping(*by)
 		if !slices.Contains(query.Groupings(), q.By) {
 			return usagef("--by takes agent, model, author, dir or week, not %q", *by)
 		}
-		return nil
+		q.Revisions, q.Pathspecs, err = rangeAndPaths(cmd, args)
+		return err
 	}
 	return reading(cmd, func(c *call, _ *gitrepo.Repo, history *query.Reader) error {
 		q.Dir, _ = os.Getwd() // if it fails, git starts where we are
 		stats, err := history.Stats(q)
 		if err != nil {
-			return err
+			return hintPath(err, q.Revisions)
 		}
 		return c.report(stats, func() { c.printStats(stats) })
 	})

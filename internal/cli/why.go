@@ -17,7 +17,7 @@ func whyCommand() *cobra.Command {
 		Use:     "why FILE:LINE[-LINE]",
 		Short:   "Say why some lines are there: who asked for what, the edit, and the checks after it",
 		Example: "  onrecord why src/limiter.go:42\n  onrecord why src/limiter.go:40-60",
-		Args:    cobra.ExactArgs(1),
+		Args:    needs("one place, as FILE:LINE"),
 	}
 	return reading(cmd, func(c *call, repo *gitrepo.Repo, history *query.Reader) error {
 		given, from, to, err := parsePlace(c.args[0])

@@ -5,11 +5,13 @@ package page
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"onrecord/integrations"
@@ -32,6 +34,12 @@ const head = `<!doctype html>
 <style>%s</style>
 <body>
 `
+
+// IsOurs reports whether a file is a page that Write made.
+func IsOurs(file string) bool {
+	text, _ := os.ReadFile(file)
+	return bytes.HasPrefix(text, []byte("<!doctype html>")) && bytes.Contains(text, []byte("<title>onrecord</title>"))
+}
 
 // Write writes the page of a review.
 func Write(w io.Writer, review query.Review) error {
