@@ -128,7 +128,7 @@ func (s *scene) history(b *testing.B, sessions int) (last *fakeAgent) {
 			last.say("Done.")
 			id, err := r.Checkpoint(&state, checkpoint.Work{Files: []string{file}}, time.Time{})
 			last.check(err)
-			state.Ledger.Settled, text = id.Number, text+id.String()+"\n"
+			state.Bookmark.Settled, text = id.Number, text+id.String()+"\n"
 			commits.WriteString("commit refs/heads/main\ncommitter Dev <dev@example.com> now\n")
 			fmt.Fprintf(&commits, "data <<.\nstep\n\n%s: %s\n.\n%s", checkpoint.Trailer, id, parent)
 			fmt.Fprintf(&commits, "M 644 inline %s\ndata <<.\n%s.\n", file, text)

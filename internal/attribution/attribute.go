@@ -26,24 +26,24 @@ type Verdict struct {
 	Holds map[*Description][]string
 }
 
-// a claim is one description's part of one file.
-type claim struct {
+// A part is one description's part of one file.
+type part struct {
 	*File
 	by *Description
 }
 
 // Attribute matches a commit with descriptions, the oldest first.
 func Attribute(commit Commit, descriptions ...*Description) Verdict {
-	claims := map[string][]claim{}
+	parts := map[string][]part{}
 	for _, d := range descriptions {
 		for i := range d.Files {
-			claims[d.Files[i].Path] = append(claims[d.Files[i].Path], claim{&d.Files[i], d})
+			parts[d.Files[i].Path] = append(parts[d.Files[i].Path], part{&d.Files[i], d})
 		}
 	}
-	strays := strayClaims(commit, descriptions)
+	strays := strayParts(commit, descriptions)
 	v := Verdict{Writers: map[*Diff][]Writer{}, Swaps: map[*Diff][]Swap{}, Holds: map[*Description][]string{}}
 	for _, diff := range commit.Diffs {
-		own := claims[PathKey(diff.Path)]
+		own := parts[PathKey(diff.Path)]
 		writers := findWriters(diff, own, strays)
 		v.Swaps[diff] = Reconcile(diff, writers)
 		markVague(diff, writers, own)
@@ -55,8 +55,8 @@ func Attribute(commit Commit, descriptions ...*Description) Verdict {
 	return v
 }
 
-// strayClaims returns the claims on files that the commit does not have. They may have been renamed since.
-func strayClaims(commit Commit, descriptions []*Description) (strays []claim) {
+// strayParts returns the parts for files that the commit does not have. They may have been renamed since.
+func strayParts(commit Commit, descriptions []*Description) (strays []part) {
 	present := map[string]bool{}
 	for _, diff := range commit.Diffs {
 		present[PathKey(diff.Path)] = diff.New != ""
@@ -67,25 +67,25 @@ func strayClaims(commit Commit, descriptions []*Description) (strays []claim) {
 	for _, d := range descriptions {
 		for i, file := range d.Files {
 			if !present[file.Path] {
-				strays = append(strays, claim{&d.Files[i], d})
+				strays = append(strays, part{&d.Files[i], d})
 			}
 		}
 	}
 	return strays
 }
 
-func findWriters(diff *Diff, own, strays []claim) []Writer {
+func findWriters(diff *Diff, own, strays []part) []Writer {
 	m := diff.Matcher()
 	authors := map[*Source]*Description{}
-	sources := func(claims []claim, wanted func(*Description) bool) (all []*Source) {
-		for _, c := range claims {
-			if !wanted(c.by) {
+	sources := func(parts []part, wanted func(*Description) bool) (all []*Source) {
+		for _, p := range parts {
+			if !wanted(p.by) {
 				continue
 			}
-			for _, passage := range c.Passages {
+			for _, passage := range p.Passages {
 				passage.At = diff.Index(passage.At)
 				source := NewSource(diff.unveil(passage))
-				authors[source] = c.by
+				authors[source] = p.by
 				all = append(all, source)
 			}
 		}
@@ -112,8 +112,8 @@ func findWriters(diff *Diff, own, strays []claim) []Writer {
 }
 
 // markVague makes the rest of the added lines unknown, if a session may have written them.
-func markVague(diff *Diff, writers []Writer, own []claim) {
-	i := slices.IndexFunc(own, func(c claim) bool { return c.Vague })
+func markVague(diff *Diff, writers []Writer, own []part) {
+	i := slices.IndexFunc(own, func(p part) bool { return p.Vague })
 	if i < 0 {
 		return
 	}
@@ -135,7 +135,7 @@ func (d *Description) writer(owner Owner) Writer {
 }
 
 // holders returns the descriptions whose work is in a diff.
-func holders(diff *Diff, writers []Writer, own []claim) (held []*Description) {
+func holders(diff *Diff, writers []Writer, own []part) (held []*Description) {
 	add := func(d *Description) {
 		if !slices.Contains(held, d) {
 			held = append(held, d)
@@ -146,9 +146,9 @@ func holders(diff *Diff, writers []Writer, own []claim) (held []*Description) {
 			add(w.Description)
 		}
 	}
-	for _, c := range own {
-		if c.Result == diff.Result() || c.Dropped != nil && dropsAny(diff, c.Dropped) {
-			add(c.by)
+	for _, p := range own {
+		if p.Result == diff.Result() || p.Dropped != nil && dropsAny(diff, p.Dropped) {
+			add(p.by)
 		}
 	}
 	return held

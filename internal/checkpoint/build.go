@@ -23,21 +23,21 @@ const (
 // builder makes one record, as input for git fast-import.
 type builder struct {
 	*Writer
-	ledger Ledger
-	draft  Draft
-	record Record
-	out    *bufio.Writer // keeps the first write error for Flush
-	paths  []string      // of the blobs so far, whose marks count from 1
-	size   int           // of those blobs
+	bookmark Bookmark
+	draft    Draft
+	record   Record
+	out      *bufio.Writer // keeps the first write error for Flush
+	paths    []string      // of the blobs so far, whose marks count from 1
+	size     int           // of those blobs
 }
 
-func newBuilder(w *Writer, l Ledger, d Draft, out io.Writer) *builder {
+func newBuilder(w *Writer, mark Bookmark, d Draft, out io.Writer) *builder {
 	record := Record{
 		Agent: w.source.Agent, Session: w.source.Session, Time: d.Time.UTC(),
-		Number: l.Count + 1, From: l.Settled + 1, Extends: d.Extends, LaterWork: d.LaterWork,
-		Model: l.Model, LastPrompt: l.Prompt, Usage: map[string]agent.Tokens{}, Reading: currentReading,
+		Number: mark.Count + 1, From: mark.Settled + 1, Extends: d.Extends, LaterWork: d.LaterWork,
+		Model: mark.Model, LastPrompt: mark.Prompt, Usage: map[string]agent.Tokens{}, Reading: currentReading,
 	}
-	return &builder{Writer: w, ledger: l, draft: d, record: record, out: bufio.NewWriter(out)}
+	return &builder{Writer: w, bookmark: mark, draft: d, record: record, out: bufio.NewWriter(out)}
 }
 
 func (b *builder) writeSpans() error {
@@ -67,7 +67,7 @@ func (b *builder) writeSpan(span Span) (children []string, err error) {
 	}
 	defer file.Close()
 	part := Part{Name: file.Name(), Subagent: file.Subagent, Nested: len(b.record.Parts) >= maxFlatParts}
-	part.Cursor, _ = b.Cursor(b.ledger, file)
+	part.Cursor, _ = b.Cursor(b.bookmark, file)
 	integration := b.source.Integration()
 	calls := transcript.NewCalls(integration, part.Running)
 	chunks := chunker{pending: make([]byte, 0, min(max(0, span.End-part.Offset), 2*chunkSize))}
@@ -112,7 +112,7 @@ func (b *builder) countTotals(f agent.File, counted agent.Tokens) agent.Tokens {
 		return counted
 	}
 	more := totals(f).Beyond(counted)
-	if _, begun := b.ledger.Cursors[f.Name()]; begun || b.ledger.Floor.IsZero() { // else another clone has counted them
+	if _, begun := b.bookmark.Cursors[f.Name()]; begun || b.bookmark.Floor.IsZero() { // else another clone has counted them
 		b.record.summarise(agent.Entry{Kind: agent.Usage, Tokens: more}, f.Subagent)
 	}
 	return counted.Plus(more)
@@ -179,14 +179,14 @@ func (b *builder) writeCommit() error {
 	if err != nil {
 		return err
 	}
-	id := ID{b.ledger.Chain, cmp.Or(r.Extends, r.Number)}
+	id := ID{b.bookmark.Chain, cmp.Or(r.Extends, r.Number)}
 	message := fmt.Sprintf("%s\n\n%s\n", subject(id, r.Extends > 0), metadata)
 	mark := len(b.paths) + 1
 	_, _ = fmt.Fprintf(b.out, "commit %s%s\nmark :%d\n", SessionRefs, id.Chain, mark)
 	_, _ = fmt.Fprintf(b.out, "committer %s %d +0000\n", committer(b.repo), max(0, r.Time.Unix()))
 	_, _ = fmt.Fprintf(b.out, "data %d\n%s", len(message), message)
-	if b.ledger.Tip != "" {
-		_, _ = fmt.Fprintf(b.out, "from %s\n", b.ledger.Tip)
+	if b.bookmark.Tip != "" {
+		_, _ = fmt.Fprintf(b.out, "from %s\n", b.bookmark.Tip)
 	}
 	for i, path := range b.paths {
 		_, _ = fmt.Fprintf(b.out, "M 100644 :%d %s\n", i+1, path)

@@ -17,8 +17,8 @@ import (
 // maxRestarts is how often a session can lose its chain in one clone.
 const maxRestarts = 256
 
-// A site is where a clone lies. A move within a file system keeps Inode and Changed, and no copy does.
-type site struct {
+// A location is where a clone lies. A move within a file system keeps Inode and Changed, and no copy does.
+type location struct {
 	Host    string `json:"host"`
 	Path    string `json:"path"`
 	Device  uint64 `json:"device"`
@@ -26,24 +26,24 @@ type site struct {
 	Changed int64  `json:"changed"` // when the key file was put there
 }
 
-// sameClone reports whether the clone that is here now is the one that was at s, and not a copy of it.
-// vacated says that nothing is left at s's path.
-func (s site) sameClone(here site, vacated bool) bool {
-	if s.Inode == here.Inode && s.Changed == here.Changed {
+// sameClone reports whether the clone that is here now is the one that was at l, and not a copy of it.
+// vacated says that nothing is left at l's path.
+func (l location) sameClone(here location, vacated bool) bool {
+	if l.Inode == here.Inode && l.Changed == here.Changed {
 		return true
 	}
-	return vacated && s.Host == here.Host && s.Device != here.Device
+	return vacated && l.Host == here.Host && l.Device != here.Device
 }
 
-type namedSite struct {
+type namedLocation struct {
 	Name string `json:"name"`
-	site
+	location
 }
 
 // writers lists the names that chains have been written under, here and in the clones that this one was copied from.
 type writers struct {
 	disk.Format
-	All []namedSite `json:"writers"`
+	All []namedLocation `json:"writers"`
 }
 
 // FormatVersion makes it a disk.Document.
@@ -77,8 +77,8 @@ func identify(repo *gitrepo.Repo) (clone, error) {
 		vacated := i == len(c.known.All)-1 && known.Path != here.Path && disk.ModTime(state.Of(known.Path).CloneKey()).IsZero()
 		if len(known.Name) == writerDigits && known.sameClone(here, vacated) {
 			c.writer = known.Name
-			c.changed = known.site != here
-			c.known.All[i].site = here
+			c.changed = known.location != here
+			c.known.All[i].location = here
 			return c, nil
 		}
 	}
@@ -86,7 +86,7 @@ func identify(repo *gitrepo.Repo) (clone, error) {
 	if len(c.known.All) > 0 {
 		c.writer = disk.Key(rand.Text())[:writerDigits]
 	}
-	c.known.All = append(c.known.All, namedSite{c.writer, here})
+	c.known.All = append(c.known.All, namedLocation{c.writer, here})
 	c.changed = true
 	return c, nil
 }

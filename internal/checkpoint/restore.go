@@ -5,11 +5,11 @@ import (
 )
 
 // Restore puts back a chain's ref that is gone, and reports whether it could: git has to have the records still.
-func (l Ledger) Restore(repo *gitrepo.Repo) bool {
-	if l.Tip == "" {
+func (b Bookmark) Restore(repo *gitrepo.Repo) bool {
+	if b.Tip == "" {
 		return false
 	}
-	creation := "create " + SessionRefs + l.Chain + " " + l.Tip
+	creation := "create " + SessionRefs + b.Chain + " " + b.Tip
 	_, err := repo.Feed([]string{creation}, append(options(""), "update-ref", "--stdin")...)
 	return err == nil
 }

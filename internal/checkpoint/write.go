@@ -16,7 +16,7 @@ import (
 	"onrecord/internal/transcript"
 )
 
-// ErrStale means that git refused a record, so the ledger may no longer describe the ref. Rebuild gives one that does.
+// ErrStale means that git refused a record, so the bookmark may no longer describe the ref. Rebuild gives one that does.
 var ErrStale = errors.New("the record could not be added")
 
 // A Writer adds records to one session's ref. Its caller holds the session's lock.
@@ -51,41 +51,41 @@ type Draft struct {
 	LaterWork bool
 }
 
-// Append writes a record, unless it would be an empty tail, and returns the ledger as it is then.
-func (w *Writer) Append(l Ledger, d Draft) (Ledger, error) {
+// Append writes a record, unless it would be an empty tail, and returns the bookmark as it is then.
+func (w *Writer) Append(mark Bookmark, d Draft) (Bookmark, error) {
 	// The record is spooled first, so that git sees all of it or none, whatever fails or is killed.
 	path := w.repo.State().Spool().Path(w.source.Key())
 	killed := os.Remove(path) == nil // a new file, as a git that outlived its hook may still be reading the old one
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return l, err
+		return mark, err
 	}
 	spool, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return l, err
+		return mark, err
 	}
 	defer os.Remove(path)
 	defer spool.Close()
 
-	b := newBuilder(w, l, d, spool)
+	b := newBuilder(w, mark, d, spool)
 	if err := b.writeSpans(); err != nil {
-		return l, err
+		return mark, err
 	}
 	if d.Extends > 0 && b.record.Parts == nil {
-		return l, nil
+		return mark, nil
 	}
 	if err := b.writeCommit(); err != nil {
-		return l, err
+		return mark, err
 	}
 	tip, err := w.feed(spool, b.size)
-	if refused(err) && clearDebris(w.repo, SessionRefs+l.Chain, killed) {
+	if refused(err) && clearDebris(w.repo, SessionRefs+mark.Chain, killed) {
 		tip, err = w.feed(spool, b.size)
 	}
 	if err != nil {
-		return l, fmt.Errorf("%w: %w", ErrStale, err)
+		return mark, fmt.Errorf("%w: %w", ErrStale, err)
 	}
-	l = l.copy()
-	l.add(strings.TrimSpace(tip), &b.record)
-	return l, w.noteIssued(l.Chain, l.Count)
+	mark = mark.copy()
+	mark.add(strings.TrimSpace(tip), &b.record)
+	return mark, w.noteIssued(mark.Chain, mark.Count)
 }
 
 // feed gives git the spooled record, which holds size bytes of blobs, and returns its commit.
@@ -110,11 +110,11 @@ func (p progress) Write(data []byte) (int, error) {
 func (w *Writer) renewLock() { w.repo.State().RenewSessionLock(w.source.Key()) }
 
 // Cursor returns where to go on reading file: at its start, if it is no longer what was stored.
-func (w *Writer) Cursor(l Ledger, file *transcript.Opened) (cursor Cursor, rewritten bool) {
-	cursor, known := l.Cursors[file.Name()]
+func (w *Writer) Cursor(mark Bookmark, file *transcript.Opened) (cursor Cursor, rewritten bool) {
+	cursor, known := mark.Cursors[file.Name()]
 	switch {
 	case !known:
-		return Cursor{Reader: agent.Reader{Floor: l.Floor}}, false
+		return Cursor{Reader: agent.Reader{Floor: mark.Floor}}, false
 	case cursor.Print != w.digest(file, cursor.Offset):
 		return Cursor{Generation: cursor.Generation + 1, Reader: cursor.Reader.Rewound(), Totals: cursor.Totals}, true
 	}

@@ -191,7 +191,7 @@ func FuzzTracing(f *testing.F) {
 		applyAccounts([]account{{summary, smallDescription(passages, at)}}, attribution.Commit{Diffs: file.diffs}, c.files)
 		c.findCarried(file)
 		lines := make([]Line, len(after))
-		tr.settle(c, file, tr.passBack(c, file, appendSpan(nil, span{first: 1, count: len(lines), lines: lines})))
+		tr.conclude(c, file, tr.passBack(c, file, appendSpan(nil, span{first: 1, count: len(lines), lines: lines})))
 		for _, s := range tr.waiting["parent"]["f"] {
 			if !s.credited {
 				tr.credit(c, file, s, &Writer{By: ByPerson})

@@ -147,8 +147,8 @@ func (t *tracer) passBack(c *change, f *fileChange, spans []span) (added []span)
 	return spans
 }
 
-// settle credits the lines that git blames on a commit, or sends them on to where they were before.
-func (t *tracer) settle(c *change, f *fileChange, spans []span) {
+// conclude credits the lines that git blames on a commit, or sends them on to where they were before.
+func (t *tracer) conclude(c *change, f *fileChange, spans []span) {
 	for _, s := range spans {
 		s.blame(c.Hash)
 		if f.Binary && s.lines != nil {

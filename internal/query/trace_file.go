@@ -96,7 +96,7 @@ func (t *tracer) stepInFile(c *change, path string) []doubt {
 	var doubtful []span
 	for _, s := range spans {
 		if len(c.Parents) != 1 || len(c.files) > 1 || !slices.ContainsFunc(f.within(s), addedLine.open) {
-			t.settle(c, f, []span{s})
+			t.conclude(c, f, []span{s})
 			continue
 		}
 		for _, line := range f.within(s) {
@@ -104,7 +104,7 @@ func (t *tracer) stepInFile(c *change, path string) []doubt {
 			if line.open() {
 				doubtful = append(doubtful, own)
 			} else {
-				t.settle(c, f, []span{own})
+				t.conclude(c, f, []span{own})
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func (t *tracer) resolve(doubts []doubt) {
 		return true
 	}))
 	for _, d := range doubts {
-		t.settle(d.change, d.file, d.spans)
+		t.conclude(d.change, d.file, d.spans)
 	}
 }
 

@@ -53,7 +53,7 @@ func (t *tracer) step(c *change) {
 	}
 	t.handOn(c)
 	for i, f := range c.files {
-		t.settle(c, f, t.passBack(c, f, spans[i]))
+		t.conclude(c, f, t.passBack(c, f, spans[i]))
 	}
 }
 

@@ -172,7 +172,7 @@ func (s *site) finishArrival(commit rewrite.Arrival, during *review) (warning st
 	if finished {
 		s.markSeen(move.New)
 	} else if commit.Local && observe.Pending(s.Repo) {
-		return s.finish(move, committer{}, draft{})
+		return s.finish(move, committer{}, handover{})
 	}
 	return ""
 }

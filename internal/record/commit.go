@@ -21,8 +21,8 @@ const noSession = "no session is being recorded"
 
 // finish deals with a commit that has been made, whichever hook sees it, and returns the warning for it.
 // It confirms the checkpoints that were written beforehand, and links those that were not.
-func (s *site) finish(move gitrepo.Move, who committer, d draft) (warning string) {
-	owed, named, ok := d.outcome()
+func (s *site) finish(move gitrepo.Move, who committer, h handover) (warning string) {
+	owed, named, ok := h.outcome()
 	var unexamined error
 	if !ok {
 		owed, unexamined = s.credit(who, s.made(move))
@@ -50,7 +50,7 @@ func (s *site) finish(move gitrepo.Move, who committer, d draft) (warning string
 
 // finishReplayed links a commit that git replays to the sessions that wrote something new to resolve its conflict.
 func (s *site) finishReplayed(move gitrepo.Move) (warning string) {
-	return s.finish(move, committer{}, draft{})
+	return s.finish(move, committer{}, handover{})
 }
 
 // namedBy returns the checkpoints in a commit's message, if any session is owed one.

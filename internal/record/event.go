@@ -135,9 +135,9 @@ func (v *event) refresh() error {
 		wasRecovered = s.Origin == session.Recovered
 		v.opened = !s.Exists() || s.Origin == session.Resumed
 		if v.opened {
-			ledger := s.Ledger
+			bookmark := s.Bookmark
 			*s = session.New(repo, transcript.Source{Agent: v.Agent.Name, Session: v.Session}, session.Hooked, v.Start)
-			s.Ledger = ledger
+			s.Bookmark = bookmark
 		}
 		if s.Recording() {
 			v.base.Hear(s, v.Event)
@@ -176,7 +176,7 @@ func (v *event) lifecycle() {
 	case agent.TurnEnded, agent.Ended:
 		v.closeLeftovers()
 		v.tell(base.followClients(), false)
-		if err := observe.Settle(base.Repo, v.key); err != nil {
+		if err := observe.CloseWindows(base.Repo, v.key); err != nil {
 			v.observed(base, err)
 		}
 		base.note(journal.StoreTurn, session.Update(base.Repo, v.key, v.endTurn))

@@ -40,9 +40,9 @@ func (g Git) AfterCommit(merge bool) (warning string) {
 		return ""
 	}
 	mark := g.markSeen
-	d := g.draft()
-	g.dropDraft()
-	replayed := d.Picked != "" || g.Repo.Rebasing() && (!move.Authored() || !g.Repo.KeepsReflog())
+	h := g.handover()
+	g.dropHandover()
+	replayed := h.Picked != "" || g.Repo.Rebasing() && (!move.Authored() || !g.Repo.KeepsReflog())
 	switch {
 	case move.Resolved():
 		warning = g.finishReplayed(move)
@@ -53,16 +53,16 @@ func (g Git) AfterCommit(merge bool) (warning string) {
 			subject = ""
 		}
 		who := g.identify(subject)
-		warning = g.finish(move, who, d)
+		warning = g.finish(move, who, h)
 		if who.suspects == nil && !ui.IsTerminal(os.Stderr) {
 			mark = g.markUnmarked
 		}
 	}
 	mark(move.New)
-	if d.Picked != "" {
-		d.Squashed = []string{d.Picked}
+	if h.Picked != "" {
+		h.Squashed = []string{h.Picked}
 	}
-	g.follow(rewrite.Into(move.New, d.Squashed...))
+	g.follow(rewrite.Into(move.New, h.Squashed...))
 	return warning
 }
 

@@ -22,20 +22,20 @@ func noEditor() bool { return os.Getenv("GIT_EDITOR") == ":" }
 
 // PrepareMessage is for prepare-commit-msg. Unless an editor is still to run, it adds the trailers.
 func (g Git) PrepareMessage(file, source string) (refusal string) {
-	g.dropDraft()
+	g.dropHandover()
 	if g.Repo.Rebasing() {
 		return ""
 	}
 	content, _ := os.ReadFile(file)
 	text := string(content)
-	d := draft{Picked: g.Repo.Picking(), Squashed: g.Repo.Squashing()}
+	h := handover{Picked: g.Repo.Picking(), Squashed: g.Repo.Squashing()}
 	if source == "template" {
-		d.Template = disk.Key(checkpoint.ParseMessage(text, g.commentPrefix(text)).Body())
+		h.Template = disk.Key(checkpoint.ParseMessage(text, g.commentPrefix(text)).Body())
 	}
-	if d.Picked != "" || d.Squashed != nil || d.Template != "" {
-		g.note(journal.FollowRewrite, g.saveDraft(d))
+	if h.Picked != "" || h.Squashed != nil || h.Template != "" {
+		g.note(journal.FollowRewrite, g.saveHandover(h))
 	}
-	if d.Picked != "" {
+	if h.Picked != "" {
 		return ""
 	}
 	subject := ""
@@ -61,7 +61,7 @@ func (g Git) EditedMessage(file string) (refusal string) {
 	text := string(content)
 	comment := g.commentPrefix(text)
 	body := checkpoint.ParseMessage(text, comment).Body()
-	if d := g.draft(); d.Picked != "" || d.Template == disk.Key(body) { // git aborts on an untouched template
+	if h := g.handover(); h.Picked != "" || h.Template == disk.Key(body) { // git aborts on an untouched template
 		return ""
 	}
 	return g.addTrailers(file, text, comment, g.identify(gitrepo.Subject(body)))
@@ -87,13 +87,13 @@ func (s *site) addTrailers(file, text, comment string, who committer) (refusal s
 	if err != nil || unexamined != nil || len(ids) < len(owed.sessions) {
 		return ""
 	}
-	d := s.draft()
-	d.Prepared = &prepared{File: disk.Resolve(s.Repo.Root, file), Comment: comment, Spent: owed.Spent}
-	d.Prepared.Unexplained = owed.Unexplained.Files
+	h := s.handover()
+	h.Prepared = &prepared{File: disk.Resolve(s.Repo.Root, file), Comment: comment, Spent: owed.Spent}
+	h.Prepared.Unexplained = owed.Unexplained.Files
 	for _, id := range ids {
-		d.Prepared.Trailers = append(d.Prepared.Trailers, id.String())
+		h.Prepared.Trailers = append(h.Prepared.Trailers, id.String())
 	}
-	_ = s.saveDraft(d) // without it, the commit is examined again
+	_ = s.saveHandover(h) // without it, the commit is examined again
 	return ""
 }
 

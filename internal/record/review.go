@@ -125,7 +125,7 @@ func (r review) finishOwn(s *site, move gitrepo.Move) bool {
 	case r.call.Warning != "":
 		who.advice = ""
 	}
-	r.tell(s.finish(move, who, draft{}), r.Kind == agent.AfterTool)
+	r.tell(s.finish(move, who, handover{}), r.Kind == agent.AfterTool)
 	return true
 }
 

@@ -40,12 +40,12 @@ func (saved *Saved) write(r session.Recorder, state *session.State) error {
 		*state = session.New(r.Repo, saved.found.Source, session.Recovered, saved.Start)
 	}
 	state.Source = saved.found.Source
-	restored := slices.ContainsFunc(saved.Commits, func(c Linked) bool { return c.lost.Chain == state.Ledger.Chain }) &&
-		state.Ledger.Restore(r.Repo)
+	restored := slices.ContainsFunc(saved.Commits, func(c Linked) bool { return c.lost.Chain == state.Bookmark.Chain }) &&
+		state.Bookmark.Restore(r.Repo)
 	for _, c := range saved.Commits {
 		switch {
 		case c.shared:
-		case restored && c.lost.Chain == state.Ledger.Chain:
+		case restored && c.lost.Chain == state.Bookmark.Chain:
 			c.record.id = c.lost
 		default:
 			id, err := r.Link(state, c.Commit, c.record.work(), c.record.time)

@@ -47,7 +47,7 @@ type Info struct {
 func (r Recorder) Describe(s State) Info {
 	info := Info{
 		Source: s.Source, Status: StatusIdle, Origin: s.Origin, Start: s.Start, Worktree: s.Worktree, MovedTo: s.MovedTo,
-		Began: s.Began, Active: s.Active(r.Repo), Model: s.Ledger.Model, Prompt: s.Ledger.Prompt,
+		Began: s.Began, Active: s.Active(r.Repo), Model: s.Bookmark.Model, Prompt: s.Bookmark.Prompt,
 	}
 	info.Subagents = s.AllSubagents(r.Repo)
 	switch {

@@ -20,7 +20,7 @@ func (r Recorder) Resume(source transcript.Source, dir string, floor time.Time, 
 			*s = New(r.Repo, source, Resumed, dir)
 		}
 		s.See(source.Transcript)
-		s.Ledger.Floor = later(s.Ledger.Floor, floor)
+		s.Bookmark.Floor = later(s.Bookmark.Floor, floor)
 		if written { // the new lines are no part of this clone's last turn
 			s.dropTails()
 			s.Turn = turn.Turn{}
@@ -29,14 +29,14 @@ func (r Recorder) Resume(source transcript.Source, dir string, floor time.Time, 
 	})
 }
 
-// applyFloor makes the ledger's floor hold also for the transcripts that were partly stored before it rose.
+// applyFloor makes the bookmark's floor hold also for the transcripts that were partly stored before it rose.
 func (s *State) applyFloor() {
-	floor := s.Ledger.Floor
-	for name, cursor := range s.Ledger.Cursors {
+	floor := s.Bookmark.Floor
+	for name, cursor := range s.Bookmark.Cursors {
 		if cursor.Reader.Floor.Before(floor) {
 			cursor.Reader.Floor = floor
 			cursor.Reader.Latest = later(cursor.Reader.Latest, floor) // which becomes the floor if the file is rewritten
-			s.Ledger.Cursors[name] = cursor
+			s.Bookmark.Cursors[name] = cursor
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (st *store) baseSpans() (spans []checkpoint.Span) {
 
 // covers reports whether the file whose name ends in suffix is the session's own, or is stored up to size.
 func (st *store) covers(suffix string, size int64) bool {
-	for name, cursor := range st.state.Ledger.Cursors {
+	for name, cursor := range st.state.Bookmark.Cursors {
 		if strings.HasSuffix(name, suffix) && cursor.Offset >= size {
 			return true
 		}
@@ -88,7 +88,7 @@ func (st *store) inherit(draft *checkpoint.Draft) error {
 	}
 	s := st.state
 	forked := agent.ParseTime(transcript.FirstLineOf(st.files[0]).Get(s.Integration().TimeField).Str)
-	s.Ledger.Floor = later(s.Ledger.Floor, forked)
+	s.Bookmark.Floor = later(s.Bookmark.Floor, forked)
 	draft.Spans = append(draft.Spans, spans...)
 	for _, span := range spans { // what is secret in a base stays so in the fork
 		header, _ := transcript.Identify(s.Integration(), span.File) // FindBase has read it

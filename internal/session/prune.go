@@ -82,8 +82,8 @@ func (r Recorder) worthKeeping(s *State, age time.Duration) bool {
 	if silence < age || Live(r.Repo, s.Key(), r.Settings.LiveWindow) {
 		return true
 	}
-	unfinished := s.Ledger.Settled < s.Ledger.Count || len(s.tails()) > 0
+	unfinished := s.Bookmark.Settled < s.Bookmark.Count || len(s.tails()) > 0
 	// No hook would bring these back as they are.
-	irreplaceable := s.Origin != Hooked || s.MovedTo != "" || unfinished || !s.Ledger.Floor.IsZero()
+	irreplaceable := s.Origin != Hooked || s.MovedTo != "" || unfinished || !s.Bookmark.Floor.IsZero()
 	return irreplaceable && silence < Retention
 }

@@ -40,8 +40,8 @@ func (r Recorder) Checkpoint(s *State, work checkpoint.Work, until time.Time) (c
 	if err != nil {
 		return checkpoint.ID{}, err
 	}
-	s.Unconfirmed = append(latest(s.Unconfirmed, maxUnconfirmed), s.Ledger.Count)
-	return checkpoint.ID{Chain: s.Ledger.Chain, Number: s.Ledger.Count}, nil
+	s.Unconfirmed = append(latest(s.Unconfirmed, maxUnconfirmed), s.Bookmark.Count)
+	return checkpoint.ID{Chain: s.Bookmark.Chain, Number: s.Bookmark.Count}, nil
 }
 
 func latest[T any](all []T, count int) []T { return all[max(0, len(all)-count):] }
@@ -119,9 +119,9 @@ func (st *store) missing(t turn.Turn) error {
 	s := st.state
 	name := agent.File{Path: s.Transcript}.Name()
 	switch end := t.End[name]; {
-	case end > 0 && s.Ledger.Cursors[name].Offset >= end:
+	case end > 0 && s.Bookmark.Cursors[name].Offset >= end:
 		return nil
-	case len(s.Ledger.Cursors) > 0 || s.Written:
+	case len(s.Bookmark.Cursors) > 0 || s.Written:
 		return ErrDeleted
 	}
 	return ErrUnwritten
@@ -200,12 +200,12 @@ func (r Recorder) newTail(s *State, id checkpoint.ID, commit string, made time.T
 
 func (s *State) confirm(id checkpoint.ID, t Tail) bool {
 	i := slices.Index(s.Unconfirmed, id.Number)
-	if id.Chain != s.Ledger.Chain || i < 0 {
+	if id.Chain != s.Bookmark.Chain || i < 0 {
 		return false
 	}
 	s.Unconfirmed = slices.Delete(s.Unconfirmed, i, i+1)
-	if id.Number > s.Ledger.Settled {
-		s.Ledger.Settled = id.Number
+	if id.Number > s.Bookmark.Settled {
+		s.Bookmark.Settled = id.Number
 		s.pushTail(t)
 	}
 	return true
@@ -217,7 +217,7 @@ func (r Recorder) progress(s *State) turn.Progress {
 		return turn.Passed // the same call made the commit before, which is going to get it
 	}
 	unhooked := turn.Pending
-	for _, cursor := range s.Ledger.Cursors {
+	for _, cursor := range s.Bookmark.Cursors {
 		for _, running := range cursor.Running {
 			if running.Shell {
 				return turn.Passed
@@ -242,7 +242,7 @@ func (r Recorder) progress(s *State) turn.Progress {
 // Link gives a commit that has been made a checkpoint, without a trailer.
 func (r Recorder) Link(s *State, commit string, work checkpoint.Work, until time.Time) (checkpoint.ID, error) {
 	main := agent.File{Path: s.Transcript}.Name()
-	before := s.Ledger.Cursors[main].Offset
+	before := s.Bookmark.Cursors[main].Offset
 	id, err := r.Checkpoint(s, work, until)
 	if err != nil {
 		return id, err
@@ -255,7 +255,7 @@ func (r Recorder) Link(s *State, commit string, work checkpoint.Work, until time
 		return id, nil
 	}
 	// The hook after a call may lack the agent's markers. If nothing new was written, that call is still to come.
-	lagging := s.Turn.Phase == turn.Running && s.Ledger.Cursors[main].Offset == before
+	lagging := s.Turn.Phase == turn.Running && s.Bookmark.Cursors[main].Offset == before
 	s.confirm(id, r.newTail(s, id, commit, time.Now(), lagging || r.runsThisProcess(s)))
 	return id, nil
 }

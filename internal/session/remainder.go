@@ -25,7 +25,7 @@ func (st *store) appendTails(appendOne func(*Tail) (finished bool, err error)) e
 	defer func() { st.state.dropFinished(finished) }()
 	tails := st.state.tails()
 	for i, t := range tails {
-		count := st.state.Ledger.Count
+		count := st.state.Bookmark.Count
 		done, err := appendOne(t)
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func (st *store) appendTails(appendOne func(*Tail) (finished bool, err error)) e
 		if done {
 			finished = append(finished, t.Record)
 		}
-		if !t.ToCommit && st.state.Ledger.Count > count {
+		if !t.ToCommit && st.state.Bookmark.Count > count {
 			st.startAfterStored(tails[i+1:])
 		}
 	}
@@ -45,7 +45,7 @@ func (st *store) startAfterStored(tails []*Tail) {
 	start := turn.Position{}
 	for _, f := range st.files {
 		if !f.Subagent {
-			start[f.Name()] = st.state.Ledger.Cursors[f.Name()].Offset
+			start[f.Name()] = st.state.Bookmark.Cursors[f.Name()].Offset
 		}
 	}
 	for _, t := range tails {
@@ -124,7 +124,7 @@ func (st *store) appendRemainder(t *Tail, rest remainder) error {
 		return err
 	}
 	t.Progress = rest.progress
-	s.Ledger.Settled = s.Ledger.Count
+	s.Bookmark.Settled = s.Bookmark.Count
 	// A transcript can be written after the session's last hook has reported it missing.
 	if m, open := miss.Of(st.Repo, t.Commit); open && m.Cause != "" && m.Suspects[0].Session == s.Session {
 		_ = miss.Close(st.Repo, m.Commit) // if it stays, recover closes it
@@ -150,7 +150,7 @@ func (st *store) remainder(t *Tail, toCommit bool) (remainder, error) {
 		}
 		// Once the hooks have listed the turn's subagents, only a call that was written late can add to them.
 		if !f.Subagent && (t.Turn.End == nil || cut.Steps) {
-			latest = later(latest, later(cut.Latest, st.state.Ledger.Cursors[f.Name()].Reader.Latest))
+			latest = later(latest, later(cut.Latest, st.state.Bookmark.Cursors[f.Name()].Reader.Latest))
 		}
 		if cut.End > 0 {
 			rest.spans = append(rest.spans, checkpoint.Span{File: f, End: cut.End})
@@ -175,7 +175,7 @@ func (st *store) cutTail(t *Tail, f agent.File, bounds turn.Bounds, latest time.
 	nothing := turn.Cut{Progress: bounds.Progress}
 	name := f.Name()
 	size := st.sizes[name]
-	stored, known := st.state.Ledger.Cursors[name]
+	stored, known := st.state.Bookmark.Cursors[name]
 	if known && stored.Offset == size {
 		return nothing, nil
 	}
@@ -200,7 +200,7 @@ func (st *store) cutTail(t *Tail, f agent.File, bounds turn.Bounds, latest time.
 	case known || watched:
 	case f.Subagent && !file.beganBy(latest):
 		return nothing, nil
-	case !f.Subagent && len(st.state.Ledger.Cursors) > 0: // the session goes on in another file
+	case !f.Subagent && len(st.state.Bookmark.Cursors) > 0: // the session goes on in another file
 		nothing.Reached = true
 		return nothing, nil
 	}

@@ -51,11 +51,11 @@ type State struct {
 	Written bool      `json:"written,omitempty" jsonschema:"the transcript has been seen on disk"`
 	Turn    turn.Turn `json:"turn,omitzero" jsonschema:"the latest turn"`
 
-	Ledger      checkpoint.Ledger `json:"ledger,omitzero"`
-	Shelf       Shelf             `json:"shelf,omitzero"`
-	Unconfirmed []int             `json:"unconfirmed,omitempty" jsonschema:"records whose commit has not been seen to finish"`
-	Tail        *Tail             `json:"tail,omitempty" jsonschema:"that of the latest commit"`
-	Behind      []Tail            `json:"behind,omitempty" jsonschema:"those of earlier commits that the transcript has yet to pass"`
+	Bookmark    checkpoint.Bookmark `json:"ledger,omitzero"`
+	Shelf       Shelf               `json:"shelf,omitzero"`
+	Unconfirmed []int               `json:"unconfirmed,omitempty" jsonschema:"records whose commit has not been seen to finish"`
+	Tail        *Tail               `json:"tail,omitempty" jsonschema:"that of the latest commit"`
+	Behind      []Tail              `json:"behind,omitempty" jsonschema:"those of earlier commits that the transcript has yet to pass"`
 }
 
 // FormatVersion makes it a disk.Document.
@@ -82,7 +82,7 @@ func (s *State) AdoptedBy(target, source *gitrepo.Repo, admitted transcript.Sour
 	}
 	// Its ref is the same, and so is what it has stored.
 	adopted.Secrets = s.Secrets
-	adopted.Ledger = s.Ledger
+	adopted.Bookmark = s.Bookmark
 	adopted.Shelf = s.Shelf
 	adopted.Unconfirmed = s.Unconfirmed
 	adopted.Tail = s.Tail
@@ -115,7 +115,7 @@ func load(repo *gitrepo.Repo, key string) (s State, stored []byte, err error) {
 	if errors.Is(err, disk.ErrNewer) {
 		return State{}, nil, fmt.Errorf("%s: %w", path(repo, key), err)
 	}
-	return State{}, nil, nil // the ledger can be rebuilt from git, and the rest from the next event
+	return State{}, nil, nil // the bookmark can be rebuilt from git, and the rest from the next event
 }
 
 // Lock keeps other processes from changing a session. Sessions share 256 lock files, so none is ever removed.

@@ -88,10 +88,10 @@ func (r Recorder) locate(s *State) []agent.File {
 	return files
 }
 
-// unshelveFiles makes sure that the ledger knows how far files are stored.
+// unshelveFiles makes sure that the bookmark knows how far files are stored.
 func (r Recorder) unshelveFiles(s *State, files []agent.File) {
 	for _, f := range files {
-		if _, known := s.Ledger.Cursors[f.Name()]; !known && f.Subagent && s.Shelf.Folder != "" {
+		if _, known := s.Bookmark.Cursors[f.Name()]; !known && f.Subagent && s.Shelf.Folder != "" {
 			r.unshelve(s, f.Name())
 		}
 	}
@@ -99,17 +99,17 @@ func (r Recorder) unshelveFiles(s *State, files []agent.File) {
 
 func (r Recorder) unshelve(s *State, name string) {
 	var old shelved
-	_, known := s.Ledger.Cursors[name]
-	if known || s.Ledger.Cursors == nil || r.Repo.State().Subagents(s.Key()).Load(name, &old) != nil {
+	_, known := s.Bookmark.Cursors[name]
+	if known || s.Bookmark.Cursors == nil || r.Repo.State().Subagents(s.Key()).Load(name, &old) != nil {
 		return
 	}
-	s.Ledger.Cursors[name] = old.Cursor
+	s.Bookmark.Cursors[name] = old.Cursor
 	if !slices.ContainsFunc(s.Subagents, func(path string) bool { return agent.File{Path: path}.Name() == name }) {
 		s.Subagents = append(s.Subagents, old.Path)
 	}
 }
 
-// emptyShelf is for a ledger that has been read from git anew.
+// emptyShelf is for a bookmark that has been read from git anew.
 func (r Recorder) emptyShelf(s *State) error {
 	s.Subagents = s.AllSubagents(r.Repo)
 	s.Shelf = Shelf{}
@@ -126,7 +126,7 @@ func (r Recorder) shelve(s *State) {
 	var stored []string
 	for _, path := range s.Subagents {
 		info, err := os.Lstat(path)
-		if err == nil && info.Size() == s.Ledger.Cursors[agent.File{Path: path}.Name()].Offset {
+		if err == nil && info.Size() == s.Bookmark.Cursors[agent.File{Path: path}.Name()].Offset {
 			changed[path] = info.ModTime()
 			stored = append(stored, path)
 		}
@@ -135,10 +135,10 @@ func (r Recorder) shelve(s *State) {
 	gone := map[string]bool{}
 	for _, path := range stored[:max(0, len(stored)-maxUnshelved)] {
 		name := agent.File{Path: path}.Name()
-		if r.Repo.State().Subagents(s.Key()).Save(name, &shelved{Path: path, Cursor: s.Ledger.Cursors[name]}) != nil {
+		if r.Repo.State().Subagents(s.Key()).Save(name, &shelved{Path: path, Cursor: s.Bookmark.Cursors[name]}) != nil {
 			break // the rest stay in the state, which only costs time
 		}
-		delete(s.Ledger.Cursors, name)
+		delete(s.Bookmark.Cursors, name)
 		gone[path] = true
 		s.Shelf.Folder = filepath.Dir(path)
 	}

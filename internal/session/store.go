@@ -21,14 +21,14 @@ type store struct {
 	sizes  turn.Position
 }
 
-// store runs write, and once more if the ledger turns out not to match the ref.
+// store runs write, and once more if the bookmark turns out not to match the ref.
 func (r Recorder) store(s *State, write func(*store) error) error {
 	r.RememberPatterns()
 	s.KeepPatterns(r.Settings.Patterns)
 	st := &store{Recorder: r, state: s}
 	err := st.openWriter()
-	if err == nil && !st.writer.Owns(s.Ledger) {
-		err = st.rebuildLedger()
+	if err == nil && !st.writer.Owns(s.Bookmark) {
+		err = st.rebuildBookmark()
 	}
 	if err == nil {
 		err = st.attempt(write)
@@ -36,8 +36,8 @@ func (r Recorder) store(s *State, write func(*store) error) error {
 	if !errors.Is(err, checkpoint.ErrStale) {
 		return err
 	}
-	// A killed writer may have moved the ref without telling the ledger, or the ref may be gone.
-	if err := st.rebuildLedger(); err != nil {
+	// A killed writer may have moved the ref without telling the bookmark, or the ref may be gone.
+	if err := st.rebuildBookmark(); err != nil {
 		return err
 	}
 	return st.attempt(write)
@@ -63,25 +63,25 @@ func (st *store) attempt(write func(*store) error) error {
 	return err
 }
 
-func (st *store) rebuildLedger() error {
+func (st *store) rebuildBookmark() error {
 	s := st.state
-	ledger, err := st.writer.Rebuild(s.Ledger)
+	bookmark, err := st.writer.Rebuild(s.Bookmark)
 	if errors.Is(err, checkpoint.ErrForgotten) {
 		s.Forgotten = true
 	}
 	if err != nil {
 		return err
 	}
-	if ledger.Chain != s.Ledger.Chain { // their numbers mean nothing on the new one
+	if bookmark.Chain != s.Bookmark.Chain { // their numbers mean nothing on the new one
 		s.Unconfirmed = nil
 		s.dropTails()
 	}
-	s.Ledger = ledger
+	s.Bookmark = bookmark
 	return st.emptyShelf(s)
 }
 
 func (st *store) append(d checkpoint.Draft) (err error) {
-	st.state.Ledger, err = st.writer.Append(st.state.Ledger, d)
+	st.state.Bookmark, err = st.writer.Append(st.state.Bookmark, d)
 	return err
 }
 
@@ -128,7 +128,7 @@ func (st *store) read(f agent.File) (*reading, error) {
 		return nil, err
 	}
 	r := &reading{Opened: file, integration: st.state.Integration()}
-	r.cursor, r.rewritten = st.writer.Cursor(st.state.Ledger, file)
+	r.cursor, r.rewritten = st.writer.Cursor(st.state.Bookmark, file)
 	r.renewLock = func() { st.Repo.State().RenewSessionLock(st.state.Key()) }
 	return r, nil
 }

@@ -89,7 +89,7 @@ func (r Recorder) EndTurn(s *State) error {
 	}
 	// An agent that buffers its writes may not have made the file yet.
 	const patience, step = time.Second, 20 * time.Millisecond
-	unwritten := func() bool { return len(s.Ledger.Cursors) == 0 && len(s.Listed()) == 0 }
+	unwritten := func() bool { return len(s.Bookmark.Cursors) == 0 && len(s.Listed()) == 0 }
 	for waited := time.Duration(0); waited < patience && unwritten(); waited += step {
 		time.Sleep(step)
 	}
@@ -125,7 +125,7 @@ func (r Recorder) StoreTail(s *State) error {
 func (st *store) reportLoss(t *Tail) error {
 	cause := st.missing(t.Turn)
 	_, noted := miss.Of(st.Repo, t.Commit)
-	recorded := len(st.state.Ledger.Cursors) > 0 && t.Progress != turn.Pending && t.Turn.End == nil
+	recorded := len(st.state.Bookmark.Cursors) > 0 && t.Progress != turn.Pending && t.Turn.End == nil
 	if cause == nil || noted || recorded {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 func (d Dir) Unusable() []*fs.PathError {
 	folders := []string{string(d)}
 	for _, f := range []Folder{
-		d.Sessions(), d.Live(), d.Tails(), d.Spool(), d.Calls(), d.Drafts(), d.Seen(),
+		d.Sessions(), d.Live(), d.Tails(), d.Spool(), d.Calls(), d.Handovers(), d.Seen(),
 		d.markers("edits"), d.Scripts(), d.Unexplained(), d.Working(), d.Unwatched(), d.Tips(), d.Subagents(""), d.Committers(),
 		d.Misses(), d.Warned(), d.Failures(), d.Fired(), d.Receipts(), d.ReflogEnds(), d.markers("locks"),
 	} {

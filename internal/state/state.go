@@ -64,8 +64,8 @@ func (d Dir) Spool() Folder { return d.markers("spool") }
 // Calls holds the tool calls in progress.
 func (d Dir) Calls() Folder { return d.documents("calls") }
 
-// Drafts holds what the hooks before a commit leave for those after it, by worktree.
-func (d Dir) Drafts() Folder { return d.documents("drafts") }
+// Handovers holds what the hooks before a commit leave for those after it, by worktree.
+func (d Dir) Handovers() Folder { return d.documents("drafts") }
 
 // Seen marks the commits that one of the hooks has dealt with.
 func (d Dir) Seen() Folder { return d.markers("seen") }

@@ -6,7 +6,7 @@ const (
 	SessionVersion  = 1
 	MissVersion     = 1
 	CallVersion     = 1
-	DraftVersion    = 1
+	HandoverVersion = 1
 	ClaimVersion    = 1
 	FailureVersion  = 1
 	ReceiptVersion  = 1

@@ -80,7 +80,7 @@ func Prune(repo *gitrepo.Repo, before time.Time) (err error) {
 	}
 	for _, checkout := range checkouts {
 		windows := repo.State().Edits(checkout.WorktreeKey()).Windows
-		err = errors.Join(err, settle(checkout, func(name string) bool { return windows.ModTime(name).Before(before) }))
+		err = errors.Join(err, closeWindows(checkout, func(name string) bool { return windows.ModTime(name).Before(before) }))
 		err = errors.Join(err, withLock(checkout, func(w worktree) error { return w.prune(before) }))
 	}
 	return err

@@ -127,16 +127,16 @@ func (w worktree) windowsAt(t time.Time) (windows []*Window) {
 	return windows
 }
 
-// Settle looks at the files that changed while a session's commands ran, before anyone changes them again.
+// CloseWindows looks at the files that changed while a session's commands ran, before anyone changes them again.
 // It takes one git status for each checkout, which is why it waits for the end of the turn.
-func Settle(repo *gitrepo.Repo, session string) (err error) {
+func CloseWindows(repo *gitrepo.Repo, session string) (err error) {
 	for _, checkout := range observed(repo) {
-		err = errors.Join(err, settle(checkout, func(name string) bool { return strings.HasPrefix(name, session) }))
+		err = errors.Join(err, closeWindows(checkout, func(name string) bool { return strings.HasPrefix(name, session) }))
 	}
 	return err
 }
 
-func settle(repo *gitrepo.Repo, wanted func(window string) bool) error {
+func closeWindows(repo *gitrepo.Repo, wanted func(window string) bool) error {
 	all := repo.State().Edits(repo.WorktreeKey()).Windows.Names()
 	windows := slices.DeleteFunc(all, func(name string) bool { return !wanted(name) })
 	if len(windows) == 0 {

@@ -11,8 +11,8 @@ import (
 	"onrecord/internal/state"
 )
 
-// A draft is what the hooks before a commit leave for those after it.
-type draft struct {
+// A handover is what the hooks before a commit leave for those after it.
+type handover struct {
 	disk.Format
 	Picked   string    `json:"picked,omitempty"`
 	Squashed []string  `json:"squashed,omitempty"`
@@ -30,32 +30,32 @@ type prepared struct {
 }
 
 // FormatVersion makes it a disk.Document.
-func (*draft) FormatVersion() int { return state.DraftVersion }
+func (*handover) FormatVersion() int { return state.HandoverVersion }
 
 // outcome saves examining the commit again. It is false if that was not finished, or another hook has taken a trailer out.
-func (d draft) outcome() (owed credit, named []checkpoint.ID, ok bool) {
-	if d.Prepared == nil {
+func (h handover) outcome() (owed credit, named []checkpoint.ID, ok bool) {
+	if h.Prepared == nil {
 		return credit{}, nil, false
 	}
-	owed.Spent = d.Prepared.Spent
-	owed.Unexplained.Files = d.Prepared.Unexplained
-	text, _ := os.ReadFile(d.Prepared.File)
-	for _, id := range checkpoint.InMessage(checkpoint.ParseMessage(string(text), d.Prepared.Comment).Body()) {
-		if slices.Contains(d.Prepared.Trailers, id.String()) {
+	owed.Spent = h.Prepared.Spent
+	owed.Unexplained.Files = h.Prepared.Unexplained
+	text, _ := os.ReadFile(h.Prepared.File)
+	for _, id := range checkpoint.InMessage(checkpoint.ParseMessage(string(text), h.Prepared.Comment).Body()) {
+		if slices.Contains(h.Prepared.Trailers, id.String()) {
 			named = append(named, id)
 			owed.sessions = append(owed.sessions, id.Session())
 		}
 	}
-	return owed, named, len(named) == len(d.Prepared.Trailers)
+	return owed, named, len(named) == len(h.Prepared.Trailers)
 }
 
-func (s *site) draft() (d draft) {
-	_ = s.Repo.State().Drafts().Load(s.Repo.WorktreeKey(), &d)
-	return d
+func (s *site) handover() (h handover) {
+	_ = s.Repo.State().Handovers().Load(s.Repo.WorktreeKey(), &h)
+	return h
 }
 
-func (s *site) saveDraft(d draft) error {
-	return s.Repo.State().Drafts().Save(s.Repo.WorktreeKey(), &d)
+func (s *site) saveHandover(h handover) error {
+	return s.Repo.State().Handovers().Save(s.Repo.WorktreeKey(), &h)
 }
 
-func (s *site) dropDraft() { _ = s.Repo.State().Drafts().Remove(s.Repo.WorktreeKey()) }
+func (s *site) dropHandover() { _ = s.Repo.State().Handovers().Remove(s.Repo.WorktreeKey()) }

@@ -5,13 +5,13 @@ package checkpoint
 import "golang.org/x/sys/unix"
 
 // locate describes where the folder dir, which holds keyFile, lies.
-func locate(dir, keyFile string) (site, error) {
+func locate(dir, keyFile string) (location, error) {
 	var folder, key unix.Stat_t
 	if err := unix.Stat(dir, &folder); err != nil {
-		return site{}, err
+		return location{}, err
 	}
 	err := unix.Stat(keyFile, &key)
-	return site{Path: dir, Device: widen(folder.Dev), Inode: folder.Ino, Changed: key.Ctim.Nano()}, err
+	return location{Path: dir, Device: widen(folder.Dev), Inode: folder.Ino, Changed: key.Ctim.Nano()}, err
 }
 
 // widen takes a device number, whose type differs between systems.

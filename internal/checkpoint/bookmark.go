@@ -13,8 +13,8 @@ import (
 // ErrForgotten means that the user had this session forgotten.
 var ErrForgotten = errors.New("the session was forgotten")
 
-// Ledger is what a writer needs to know about its chain. It can be rebuilt from the ref.
-type Ledger struct {
+// Bookmark is what a writer needs to know about its chain. It can be rebuilt from the ref.
+type Bookmark struct {
 	Chain   string            `json:"chain,omitempty"`
 	Tip     string            `json:"tip,omitempty"`
 	Count   int               `json:"count,omitempty" jsonschema:"records written"`
@@ -26,42 +26,42 @@ type Ledger struct {
 }
 
 // add notes a record that is the chain's new tip.
-func (l *Ledger) add(tip string, r *Record) {
-	l.Tip = tip
-	l.Count = r.Number
-	l.Model = r.Model
-	l.Prompt = r.LastPrompt
+func (b *Bookmark) add(tip string, r *Record) {
+	b.Tip = tip
+	b.Count = r.Number
+	b.Model = r.Model
+	b.Prompt = r.LastPrompt
 	for _, part := range r.Parts {
-		l.Cursors[part.Name] = part.Cursor
+		b.Cursors[part.Name] = part.Cursor
 	}
 }
 
-// copy returns a ledger that can be changed without changing l.
-func (l Ledger) copy() Ledger {
+// copy returns a bookmark that can be changed without changing b.
+func (b Bookmark) copy() Bookmark {
 	cursors := map[string]Cursor{}
-	maps.Copy(cursors, l.Cursors)
-	l.Cursors = cursors
-	return l
+	maps.Copy(cursors, b.Cursors)
+	b.Cursors = cursors
+	return b
 }
 
-// Owns is false for a ledger that is empty, or is that of the clone which this one was copied from.
-func (w *Writer) Owns(l Ledger) bool { return l.Count > 0 && w.clone.writes(l.Chain) }
+// Owns is false for a bookmark that is empty, or is that of the clone which this one was copied from.
+func (w *Writer) Owns(b Bookmark) bool { return b.Count > 0 && w.clone.writes(b.Chain) }
 
-// handedOver returns what a copy keeps of the original's ledger. The transcript is stored again,
+// handedOver returns what a copy keeps of the original's bookmark. The transcript is stored again,
 // but what the original has recorded is neither shown nor counted twice.
-func (l Ledger) handedOver() Ledger {
-	floor := l.Floor
-	for _, cursor := range l.Cursors {
+func (b Bookmark) handedOver() Bookmark {
+	floor := b.Floor
+	for _, cursor := range b.Cursors {
 		if latest := cursor.Reader.Latest; latest.After(floor) {
 			floor = latest.Add(1)
 		}
 	}
-	return Ledger{Floor: floor}
+	return Bookmark{Floor: floor}
 }
 
-// Rebuild reads the ledger from git. If the chain has lost records, their ids must not be given out again,
-// so it returns the ledger of a chain with a new name.
-func (w *Writer) Rebuild(old Ledger) (Ledger, error) {
+// Rebuild reads the bookmark from git. If the chain has lost records, their ids must not be given out again,
+// so it returns the bookmark of a chain with a new name.
+func (w *Writer) Rebuild(old Bookmark) (Bookmark, error) {
 	if !w.Owns(old) {
 		old = old.handedOver()
 	}
@@ -85,48 +85,48 @@ func (w *Writer) Rebuild(old Ledger) (Ledger, error) {
 	if err != nil {
 		return old, err
 	}
-	l, err := replay(name(restarts), chains[name(restarts)], old)
+	b, err := replay(name(restarts), chains[name(restarts)], old)
 	if errors.Is(err, disk.ErrNewer) {
 		return old, err
 	}
-	if err == nil && w.intact(l, chains[l.Chain], old) {
-		return l, nil
+	if err == nil && w.intact(b, chains[b.Chain], old) {
+		return b, nil
 	}
 	if restarts+1 >= maxRestarts {
 		return old, fmt.Errorf("the session's ref has been lost %d times", maxRestarts)
 	}
 	// Keeps the lost chain in the row of names, even if nothing else remembers it.
-	err = w.noteIssued(l.Chain, max(1, w.issued(l.Chain), old.Count))
-	return Ledger{Chain: name(restarts + 1), Floor: old.Floor}, err
+	err = w.noteIssued(b.Chain, max(1, w.issued(b.Chain), old.Count))
+	return Bookmark{Chain: name(restarts + 1), Floor: old.Floor}, err
 }
 
-// replay returns the ledger of a chain, which is nil if it has no ref.
-func replay(name string, chain *Chain, old Ledger) (Ledger, error) {
-	l := Ledger{Chain: name, Floor: old.Floor, Cursors: map[string]Cursor{}}
+// replay returns the bookmark of a chain, which is nil if it has no ref.
+func replay(name string, chain *Chain, old Bookmark) (Bookmark, error) {
+	b := Bookmark{Chain: name, Floor: old.Floor, Cursors: map[string]Cursor{}}
 	for n := 1; n <= chain.Len(); n++ {
 		record, err := chain.Record(n)
 		if err != nil {
-			return l, err
+			return b, err
 		}
-		l.add(chain.Hash(n), record)
+		b.add(chain.Hash(n), record)
 	}
-	l.Settled = l.Count
+	b.Settled = b.Count
 	if old.Chain == name && old.Count > 0 {
-		l.Settled = min(old.Settled, l.Count)
+		b.Settled = min(old.Settled, b.Count)
 	}
-	return l, nil
+	return b, nil
 }
 
 // intact reports whether a chain still has all that was written to it.
-func (w *Writer) intact(l Ledger, chain *Chain, old Ledger) bool {
-	rewritten := old.Chain == l.Chain && old.Count > 0 && chain.Number(old.Tip) == 0
-	if rewritten || l.Count < w.issued(l.Chain) {
+func (w *Writer) intact(b Bookmark, chain *Chain, old Bookmark) bool {
+	rewritten := old.Chain == b.Chain && old.Count > 0 && chain.Number(old.Tip) == 0
+	if rewritten || b.Count < w.issued(b.Chain) {
 		return false
 	}
 	// A filter that was run over the repository's history keeps the records and drops their files.
-	for n := 1; n <= l.Count; n++ {
+	for n := 1; n <= b.Count; n++ {
 		if record, err := chain.Record(n); err == nil && len(record.Parts) > 0 {
-			_, err = w.repo.Git("cat-file", "-e", l.Tip+":"+record.Parts[0].chunkPath(n, 0, 0))
+			_, err = w.repo.Git("cat-file", "-e", b.Tip+":"+record.Parts[0].chunkPath(n, 0, 0))
 			return err == nil
 		}
 	}
