@@ -55,9 +55,10 @@ func (p *planner) findSessions() {
 }
 
 func (p *planner) readSessions() {
-	for i, key := range slices.Sorted(maps.Keys(p.found)) {
-		p.Progress("reading transcripts", i, len(p.found))
-		r := p.found[key].read(0)
+	keys := slices.Sorted(maps.Keys(p.found))
+	readings := make([]reading, len(keys))
+	p.inParallel("reading transcripts", len(keys), func(i int) { readings[i] = p.found[keys[i]].read(0) })
+	for i, r := range readings {
 		for _, a := range r.attempts {
 			p.attempts.add(a)
 			p.include(a.start)
@@ -66,7 +67,7 @@ func (p *planner) readSessions() {
 		for _, deed := range deeds {
 			p.include(deed.Time)
 		}
-		p.history.Add(key, deeds)
+		p.history.Add(keys[i], deeds)
 	}
 }
 

@@ -13,22 +13,25 @@ import (
 
 // store carries out the plan. What fails moves to Left.
 func (result *Result) store(r session.Recorder, o Options) {
+	failures := make([]error, len(result.Sessions))
+	o.inParallel("saving sessions", len(result.Sessions), func(i int) { failures[i] = result.Sessions[i].store(r) })
 	for i, saved := range result.Sessions {
-		o.Progress("saving sessions", i, len(result.Sessions))
-		var err error
-		if slices.ContainsFunc(saved.Commits, func(c Linked) bool { return !c.shared }) {
-			err = session.Update(r.Repo, saved.key(), func(state *session.State) error { return saved.write(r, state) })
-		}
-		err = errors.Join(err, saved.mark(r))
 		who := miss.Who([]miss.Suspect{{Agent: saved.Agent, Session: saved.Session}})
 		for _, c := range saved.Commits {
 			if c.Checkpoint == "" {
-				result.Left = append(result.Left, Left{c.Commit, c.Subject, who, fmt.Sprint(err)})
+				result.Left = append(result.Left, Left{c.Commit, c.Subject, who, fmt.Sprint(failures[i])})
 			}
 		}
 		saved.Commits = slices.DeleteFunc(saved.Commits, func(c Linked) bool { return c.Checkpoint == "" })
 	}
 	result.Sessions = slices.DeleteFunc(result.Sessions, func(saved *Saved) bool { return len(saved.Commits) == 0 })
+}
+
+func (saved *Saved) store(r session.Recorder) (err error) {
+	if slices.ContainsFunc(saved.Commits, func(c Linked) bool { return !c.shared }) {
+		err = session.Update(r.Repo, saved.key(), func(state *session.State) error { return saved.write(r, state) })
+	}
+	return errors.Join(err, saved.mark(r))
 }
 
 // write stores the session's new checkpoints, and has it recorded from now on.
