@@ -84,11 +84,16 @@ func isInjection(element string) bool {
 
 // isBuiltIn tells Claude Code's own commands, which start no turn, from custom commands and skills.
 func isBuiltIn(text string) bool {
-	if !strings.HasPrefix(text, "<command-name>") {
+	if !strings.HasPrefix(text, "<command-name>") || setsGoal(text) {
 		return false
 	}
 	common := []string{"/clear", "/compact", "/exit", "/model", "/login", "/cost", "/status", "/config", "/resume", "/help"}
 	return strings.Contains(text, "</command-name>\n    ") || slices.Contains(common, kit.Tagged(text, "command-name"))
+}
+
+// setsGoal knows the command of its own whose argument is a task. A single word, such as clear, is none.
+func setsGoal(text string) bool {
+	return kit.Tagged(text, "command-name") == "/goal" && len(strings.Fields(kit.Tagged(text, "command-args"))) > 1
 }
 
 func slashCommand(text string) string {

@@ -42,16 +42,7 @@ var Integration = agent.Integration{
 			{Store: "sessions", File: "*/*/*/rollout-*-{child}.jsonl.zst"},
 			{Store: "archived_sessions", File: "rollout-*-{child}.jsonl.zst"},
 		},
-		Header: func(line gjson.Result) (agent.Header, bool) {
-			meta := line.Get("payload")
-			return agent.Header{
-				Session:  kit.First(meta, "session_id", "id"),
-				Subagent: meta.Get("parent_thread_id").Str != "",
-				Dir:      meta.Get("cwd").Str,
-
-				Continues: meta.Get("history_base").IsObject(),
-			}, line.Get("type").Str == "session_meta"
-		},
+		Header: header,
 		Restore: func(home, _, _, name string) (string, error) {
 			date, _, _ := strings.Cut(strings.TrimPrefix(name, "rollout-"), "T")
 			day, err := time.Parse(time.DateOnly, date)
@@ -67,4 +58,19 @@ var Integration = agent.Integration{
 	CoAuthors: []string{"<noreply@openai.com>", "<codex@openai.com>"},
 	Resume:    []string{"codex", "-C", ".", "resume", "{id}"}, // else it works in the recorded folder
 	Start:     []string{"codex", "{prompt}"},
+}
+
+func header(line gjson.Result) (agent.Header, bool) {
+	meta := line.Get("payload")
+	h := agent.Header{
+		Session:   kit.First(meta, "session_id", "id"),
+		Subagent:  meta.Get("parent_thread_id").Str != "",
+		Dir:       meta.Get("cwd").Str,
+		Continues: meta.Get("history_base").IsObject(),
+	}
+	if !h.Subagent && meta.Get("source.subagent.thread_spawn").Exists() { // older versions say so only here
+		h.Subagent = true
+		h.Session = meta.Get("session_id").Str
+	}
+	return h, line.Get("type").Str == "session_meta"
 }

@@ -38,6 +38,8 @@ func (n *notes) legacyEvent(event gjson.Result) []agent.Entry {
 		return []agent.Entry{kit.Marker("", agent.Compaction, "")}
 	case "sub_agent_activity":
 		return []agent.Entry{{Kind: agent.Child, ID: event.Get("agent_thread_id").Str}}
+	case "collab_agent_spawn_end":
+		return []agent.Entry{{Kind: agent.Child, ID: event.Get("new_thread_id").Str}}
 	}
 	return nil
 }

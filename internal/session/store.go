@@ -156,6 +156,9 @@ func (r *reading) scan(from, to int64, reader agent.Reader, visit func(turn.Line
 
 // cut says how much of the lines between two offsets belongs to a turn that began at start.
 func (r *reading) cut(start, from, to int64, bounds turn.Bounds) (turn.Cut, error) {
+	if from >= to { // then how the turn began makes no difference
+		start = from
+	}
 	err := r.scan(start, from, agent.Reader{}, func(line turn.Line) bool {
 		bounds.Opened = line.Opens()
 		return !bounds.Opened

@@ -35,3 +35,19 @@ func TestBlameTellsAPersonsLineFromTheAgentsInOneFile(t *testing.T) {
 		wantEqual(t, "blame", strings.Join(got, "\n"), want)
 	})
 }
+
+func TestAGoalIsThePromptOfItsLines(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, oldGit)
+	repo := w.enabledRepo(claude)
+	w.writeFile(filepath.Join(repo, "a.txt"), "first draft\n")
+	w.must(repo, "git add a.txt && git commit -qm Draft")
+	first := w.run(claude, Run{Dir: repo, Prompt: "Look around"})
+
+	const goal = "/goal the file has a walrus"
+	steps := []Step{edit("a.txt", "first draft\n", "a walrus\n"), shell("git commit -am Walrus")}
+	w.run(claude, Run{Dir: repo, Resume: first.Session, Prompt: goal, Steps: steps})
+
+	wantEqual(t, "the line's prompt", gjson.Get(w.must(repo, "onrecord blame --json a.txt"), "lines.0.prompt").Str, goal)
+	wantContains(t, "the conversation", w.must(repo, "onrecord checkpoint show"), "> "+goal)
+}
