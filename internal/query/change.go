@@ -133,7 +133,7 @@ func (t *tracer) takeKeys(patches []gitrepo.Patch) []attribution.Key {
 		return keys
 	}
 	if patch.Old != "" && patch.New != "" || patch.Binary {
-		text, err := t.blobs.Read(cmp.Or(patch.New, patch.Old), maxFile)
+		text, err := t.readFile(cmp.Or(patch.New, patch.Old))
 		if err != nil {
 			t.fail(err)
 			return nil

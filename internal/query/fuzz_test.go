@@ -175,6 +175,7 @@ func smallDescription(passages string, at int) *attribution.Description {
 // FuzzTracing requires that, whatever a description claims, each line is credited or handed to the parent.
 func FuzzTracing(f *testing.F) {
 	f.Add([]byte("\x02\x01\x0d\x09\x14\x0a\x0b\x05"), "\x02\x21\x1d\x01 \x1c", 1)
+	f.Add([]byte("\r%"), "0", 1)
 	f.Fuzz(func(t *testing.T, change []byte, passages string, at int) {
 		patch, after := smallPatch(change)
 		if patch.Hunks == nil {
@@ -182,6 +183,7 @@ func FuzzTracing(f *testing.F) {
 		}
 		tr := new(Reader).newTracer()
 		tr.keys[patch.New] = attribution.FileKeys(after)
+		tr.readFile = func(string) ([]byte, error) { return []byte(strings.Join(after, "\n")), nil }
 		c := tr.newChange(gitrepo.Commit{Hash: "commit", Parents: []string{"parent"}}, [][]gitrepo.Patch{{patch}})
 		file := c.files[0]
 		for i := range file.added {

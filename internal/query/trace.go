@@ -18,6 +18,8 @@ type tracer struct {
 	visit func(*change)
 	// arrive, if set, is told of each traced line at the commit that wrote it.
 	arrive func(*change, *fileChange, *Writer)
+	// readFile returns a version of a file, by its blob.
+	readFile func(blob string) ([]byte, error)
 
 	waiting map[string]files // lines, by the commit that they have come to
 	commits map[string]gitrepo.Commit
@@ -37,6 +39,7 @@ func (r *Reader) newTracer() *tracer {
 	return &tracer{
 		Reader: r, waiting: map[string]files{}, commits: map[string]gitrepo.Commit{}, records: map[string]Commit{},
 		keys: map[string][]attribution.Key{}, names: map[string][][]gitrepo.Patch{}, reached: map[string]time.Time{},
+		readFile: func(blob string) ([]byte, error) { return r.blobs.Read(blob, maxFile) },
 	}
 }
 

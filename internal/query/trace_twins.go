@@ -30,7 +30,7 @@ func (t *tracer) undo(c *change, f *fileChange, swap attribution.Swap, spans []s
 func (t *tracer) creditAdrift(c *change, f *fileChange, spans []span) []span {
 	diff := f.diffs[0]
 	texts := sync.OnceValue(func() []string {
-		content, err := t.blobs.Read(f.New, maxFile)
+		content, err := t.readFile(f.New)
 		t.fail(err)
 		return strings.Split("\n"+string(content), "\n")
 	})
