@@ -58,7 +58,7 @@ func (n *notes) legacyCall(item gjson.Result) []agent.Entry {
 	case "exec":
 		return scriptCall(call.ID, item.Get("input").Str)
 	case "write_stdin":
-		started := n.linked(input.Get("session_id").String())
+		started := n.linked(processKey(input.Get("session_id").String()))
 		n.link(call.ID, started)
 		call.Text = input.Get("chars").Str
 		if call.Text == "" {
@@ -125,7 +125,7 @@ func (n *notes) legacyResult(id, told string) []agent.Entry {
 func (n *notes) withStarted(result agent.Entry, process string, fromProcess bool) []agent.Entry {
 	started := n.linked(result.ID)
 	if result.Unfinished {
-		n.link(process, cmp.Or(started, result.ID))
+		n.link(processKey(process), cmp.Or(started, result.ID))
 	}
 	if started == "" || !fromProcess {
 		return []agent.Entry{result}

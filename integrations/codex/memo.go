@@ -49,6 +49,9 @@ func (n *notes) String() string {
 	return strings.TrimRight(strings.Join(append(words, n.links...), " "), " ")
 }
 
+// processKey keeps a process's number apart from the ids of calls.
+func processKey(number string) string { return "#" + number }
+
 func (n *notes) link(key, call string) {
 	n.links = slices.DeleteFunc(n.links, func(link string) bool { return strings.HasPrefix(link, key+"=") })
 	n.links = append(n.links[max(0, len(n.links)-maxLinks+1):], key+"="+call)
