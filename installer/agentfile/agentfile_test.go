@@ -134,7 +134,7 @@ func checkWired(t fataler, integration *agent.Integration, text string) {
 
 // onlyAdds reports whether all of before but its white space is still in after, in order.
 func onlyAdds(before, after string) bool {
-	for _, word := range strings.Fields(before) {
+	for word := range strings.FieldsSeq(before) {
 		for _, b := range []byte(word) {
 			i := strings.IndexByte(after, b)
 			if i < 0 {

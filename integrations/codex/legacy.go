@@ -137,11 +137,8 @@ func (n *notes) withStarted(result agent.Entry, process string, fromProcess bool
 
 // field returns the rest of the last line of head that begins with label.
 func field(head, label string) string {
-	i := strings.LastIndex("\n"+head, "\n"+label)
-	if i < 0 {
-		return ""
-	}
-	return kit.Before(head[i+len(label):], "\n")
+	_, rest, _ := strings.CutLast("\n"+head, "\n"+label)
+	return kit.Before(rest, "\n")
 }
 
 // scriptOutcome is empty unless the script printed its commands' exit codes.

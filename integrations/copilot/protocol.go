@@ -72,8 +72,8 @@ func parseEvent(payload gjson.Result, env agent.Env, _ string) agent.Event {
 
 // stillRunning recognises the output of a command that the agent has stopped waiting for.
 func stillRunning(output string) bool {
-	start := strings.LastIndex(output, "<command with shellId: ")
-	return start >= 0 && strings.Contains(output[start:], " is still running after ")
+	_, notice, _ := strings.CutLast(output, "<command with shellId: ")
+	return strings.Contains(notice, " is still running after ")
 }
 
 func encodeReply(event string, r agent.Reply) (documents []any) {

@@ -32,9 +32,9 @@ func parseLine(line gjson.Result, _ *string) (entries []agent.Entry) {
 
 // typed takes a prompt out of the context that Cursor wraps around it.
 func typed(text string) string {
-	_, query, wrapped := strings.Cut(text, "<user_query>")
-	if end := strings.LastIndex(query, "</user_query>"); wrapped && end >= 0 {
-		return strings.TrimSpace(query[:end])
+	_, rest, _ := strings.Cut(text, "<user_query>")
+	if query, _, closed := strings.CutLast(rest, "</user_query>"); closed {
+		return strings.TrimSpace(query)
 	}
 	return text
 }

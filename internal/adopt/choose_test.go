@@ -6,12 +6,11 @@ import (
 
 	"onrecord/internal/agent"
 	"onrecord/internal/session"
-	"onrecord/internal/transcript"
 )
 
 func TestChoose(t *testing.T) {
 	info := func(id string, status session.Status, worktree string) session.Info {
-		return session.Info{Source: transcript.Source{Agent: "a", Session: id}, Status: status, Worktree: worktree}
+		return session.Info{Agent: "a", Session: id, Status: status, Worktree: worktree}
 	}
 	all := []session.Info{
 		info("live", session.StatusLive, "/w"),

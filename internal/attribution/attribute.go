@@ -45,7 +45,7 @@ func Attribute(commit Commit, descriptions ...*Description) Verdict {
 	for _, diff := range commit.Diffs {
 		own := parts[PathKey(diff.Path)]
 		writers := findWriters(diff, own, strays)
-		v.Swaps[diff] = Reconcile(diff, writers)
+		v.Swaps[diff] = diff.Reconcile(writers)
 		markVague(diff, writers, own)
 		v.Writers[diff] = writers
 		for _, d := range holders(diff, writers, own) {

@@ -41,7 +41,7 @@ func TestKeysAreStable(t *testing.T) {
 
 // diffOf reads lines such as "+added|-removed| kept".
 func diffOf(path, lines string) *Diff {
-	patch := gitrepo.Patch{Change: gitrepo.Change{Path: path, New: "new"}}
+	patch := gitrepo.Patch{Path: path, New: "new"}
 	for line := range strings.SplitSeq(lines, "|") {
 		patch.Lines = append(patch.Lines, gitrepo.PatchLine{Op: line[0], Text: line[1:]})
 		if line[0] != '+' {

@@ -15,17 +15,17 @@ func minute(n int) time.Time { return time.Date(2026, 1, 1, 0, n, 0, 0, time.UTC
 
 // pastAt reads a commit to the file f. Its lines are separated by bars, and start with +, - or a space.
 func pastAt(n int, patch string) Past {
-	p := gitrepo.Patch{Change: gitrepo.Change{Path: "dir/f", Old: "old", New: "new"}}
+	p := gitrepo.Patch{Path: "dir/f", Old: "old", New: "new"}
 	for line := range strings.SplitSeq(patch, "|") {
 		p.Lines = append(p.Lines, gitrepo.PatchLine{Op: line[0], Text: line[1:]})
 	}
-	return Past{Commit: Commit{Diffs: []*Diff{NewDiff(p)}}, Authored: minute(n), Committed: minute(n)}
+	return Past{Diffs: []*Diff{NewDiff(p)}, Authored: minute(n), Committed: minute(n)}
 }
 
 func editAt(n int, old, replacement string) Deed {
 	lines := strings.NewReplacer("|", "\n")
 	edit := agent.Edit{Path: "/repo/dir/f", Old: lines.Replace(old), New: lines.Replace(replacement)}
-	return Deed{Step: Step{Call: fmt.Sprint(n), Time: minute(n)}, Edits: []agent.Edit{edit}}
+	return Deed{Call: fmt.Sprint(n), Time: minute(n), Edits: []agent.Edit{edit}}
 }
 
 func TestHistoryLinksByLines(t *testing.T) {

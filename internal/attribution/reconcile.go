@@ -8,26 +8,26 @@ type Swap struct{ Added, Kept int }
 //
 // Where one step wrote a block that starts or ends like its surroundings, git's choice is as good as any.
 // Where several did, they are known to be right, and Reconcile returns the lines that it swapped to suit git.
-func Reconcile[Writer comparable](d *Diff, writers []Writer) (swaps []Swap) {
+func (d *Diff) Reconcile[Writer comparable](writers []Writer) (swaps []Swap) {
 	var nobody Writer
 	for start := 0; start < len(writers); start++ {
 		end := start
 		for end < len(writers) && (d.Added[end] || writers[end] != nobody) {
 			end++
 		}
-		swaps = append(swaps, slide(d, writers, start, end)...)
+		swaps = append(swaps, d.slide(writers, start, end)...)
 		start = end
 	}
 	for at := 1; at < len(writers); at++ {
 		if d.Added[at] && writers[at] == nobody && d.isArtefact(at) {
-			writers[at] = neighbour(d, writers, at)
+			writers[at] = d.neighbour(writers, at)
 		}
 	}
 	return swaps
 }
 
 // slide hands the writer of each line of a block that git calls old to an equal line that git calls new.
-func slide[Writer comparable](d *Diff, writers []Writer, start, end int) []Swap {
+func (d *Diff) slide[Writer comparable](writers []Writer, start, end int) []Swap {
 	var nobody Writer
 	swaps := d.otherOldLines(start, end, func(at int) bool { return writers[at] == nobody })
 	for _, swap := range swaps {
@@ -81,7 +81,7 @@ func (d *Diff) isArtefact(at int) bool {
 }
 
 // neighbour returns the writer of the added line above, or else of the first telling one below.
-func neighbour[Writer comparable](d *Diff, writers []Writer, at int) Writer {
+func (d *Diff) neighbour[Writer comparable](writers []Writer, at int) Writer {
 	if d.Added[at-1] {
 		return writers[at-1]
 	}

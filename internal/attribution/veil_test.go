@@ -10,7 +10,7 @@ import (
 
 func TestASecretLineIsStoredWithoutItsKey(t *testing.T) {
 	const added, removed, kept = "password = hunter2", "password = hunter1", "token = hunter3"
-	diff := NewDiff(gitrepo.Patch{Change: gitrepo.Change{Path: "settings"}, Lines: []gitrepo.PatchLine{
+	diff := NewDiff(gitrepo.Patch{Path: "settings", Lines: []gitrepo.PatchLine{
 		{Op: ' ', Text: kept}, {Op: '-', Text: removed}, {Op: '+', Text: added}, {Op: '+', Text: "user = admin"},
 	}})
 	d := Whole([]*Diff{diff})

@@ -72,7 +72,7 @@ func (k *Checkpoint) fromStart() *Checkpoint {
 func (r *Replayer) Deeds(k *Checkpoint) ([]attribution.Deed, error) {
 	session := r.turnTo(k.Chain.Name)
 	read := func(p Passage) ([]*attribution.Clue, error) { return session.read(r.Blobs, p) }
-	clues, err := gather(k, read, func(c **attribution.Clue) time.Time { return (*c).Time })
+	clues, err := k.gather(read, func(c **attribution.Clue) time.Time { return (*c).Time })
 	deeds := attribution.Deeds{Prompt: k.PromptBefore()}
 	latest := k.Own.Time.Add(time.Second) // some times have only whole seconds
 	for _, clue := range clues {

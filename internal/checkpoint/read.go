@@ -173,13 +173,13 @@ func (k *Checkpoint) Entries(blobs *gitrepo.Blobs) ([]agent.Entry, error) {
 		}
 		return entries, nil
 	}
-	return gather(k, read, func(e *agent.Entry) time.Time { return e.Time })
+	return k.gather(read, func(e *agent.Entry) time.Time { return e.Time })
 }
 
 func everyLine([]byte) bool { return true }
 
 // gather returns what read finds in each of a checkpoint's passages, in order of time.
-func gather[T any](k *Checkpoint, read func(Passage) ([]T, error), timeOf func(*T) time.Time) ([]T, error) {
+func (k *Checkpoint) gather[T any](read func(Passage) ([]T, error), timeOf func(*T) time.Time) ([]T, error) {
 	passages, err := k.Passages()
 	if err != nil {
 		return nil, err
@@ -206,7 +206,7 @@ func (k *Checkpoint) Start(blobs *gitrepo.Blobs) string {
 	if integration == nil || len(streams) == 0 {
 		return ""
 	}
-	for line := range transcript.Lines(streams[0].reader(blobs, streams[0].pieces[:1]), 0) {
+	for line := range transcript.Readable(transcript.Lines(streams[0].reader(blobs, streams[0].pieces[:1]), 0)) {
 		if header, ok := integration.Layout.Header(gjson.ParseBytes(line.Text)); ok {
 			return header.Dir
 		}

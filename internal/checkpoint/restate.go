@@ -56,7 +56,7 @@ type restatement struct {
 
 func (c *Chain) restate(blobs *gitrepo.Blobs, cache *derived.Cache, integration *agent.Integration, record *Record) error {
 	key := derived.Key("record", c.Hash(record.Number))
-	found, err := derived.Remember(cache, SessionOf(c.Name), key, func() (restatement, error) {
+	found, err := cache.Remember(SessionOf(c.Name), key, func() (restatement, error) {
 		return c.reread(blobs, integration, record)
 	})
 	if err != nil {

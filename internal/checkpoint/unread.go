@@ -35,7 +35,7 @@ func (p Passage) strangeLines(blobs *gitrepo.Blobs) (count int, understood bool)
 	isStep := func(e agent.Entry) bool {
 		return e.Kind == agent.Prompt || e.Kind == agent.Answer || e.Kind == agent.Call
 	}
-	for line := range transcript.Lines(p.stream.reader(blobs, p.stream.pieces[p.index:p.index+1]), 0) {
+	for line := range transcript.Readable(transcript.Lines(p.stream.reader(blobs, p.stream.pieces[p.index:p.index+1]), 0)) {
 		entries := reader.ReadAll(p.integration, string(line.Text))
 		if slices.ContainsFunc(entries, isStep) {
 			return 0, true

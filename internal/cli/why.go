@@ -40,15 +40,15 @@ func whyCommand() *cobra.Command {
 
 // parsePlace reads FILE:LINE[-LINE]. The file's name may have colons too.
 func parsePlace(place string) (file string, from, to int, err error) {
-	colon := strings.LastIndexByte(place, ':')
-	first, last, isRange := strings.Cut(place[colon+1:], "-")
+	file, lines, _ := strings.CutLast(place, ":")
+	first, last, isRange := strings.Cut(lines, "-")
 	if !isRange {
 		last = first
 	}
 	from, fromErr := strconv.Atoi(first)
 	to, toErr := strconv.Atoi(last)
-	if colon < 1 || cmp.Or(fromErr, toErr) != nil || from < 1 || to < from {
+	if file == "" || cmp.Or(fromErr, toErr) != nil || from < 1 || to < from {
 		return "", 0, 0, usagef("%q is not FILE:LINE or FILE:LINE-LINE, with lines counted from 1 and in order", place)
 	}
-	return place[:colon], from, to, nil
+	return file, from, to, nil
 }

@@ -42,8 +42,8 @@ func Open(dir state.Dir) *Cache {
 func Key(kind string, inputs ...string) string { return kind + " " + disk.Key(inputs...) }
 
 // Remember returns the value that a session has under key, or else calls work, and keeps its result unless it fails.
-func Remember[T any](c *Cache, session, key string, work func() (T, error)) (T, error) {
-	if known, found := Find[T](c, session, key); found {
+func (c *Cache) Remember[T any](session, key string, work func() (T, error)) (T, error) {
+	if known, found := c.Find[T](session, key); found {
 		return known, nil
 	}
 	value, err := work()
@@ -54,7 +54,7 @@ func Remember[T any](c *Cache, session, key string, work func() (T, error)) (T, 
 }
 
 // Find returns the value that a session has under key.
-func Find[T any](c *Cache, session, key string) (value T, found bool) {
+func (c *Cache) Find[T any](session, key string) (value T, found bool) {
 	if c == nil {
 		return value, false
 	}

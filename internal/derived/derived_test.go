@@ -12,7 +12,7 @@ func TestAValueIsWorkedOutOnlyWhenItIsNotKnown(t *testing.T) {
 	dir := state.Of(t.TempDir())
 	var failure error
 	works := func(c *Cache) (worked bool) {
-		value, err := Remember(c, "session", "key", func() (int, error) {
+		value, err := c.Remember("session", "key", func() (int, error) {
 			worked = true
 			return 7, failure
 		})

@@ -75,7 +75,7 @@ func (r *Reader) recallHeadlines(commit Commit) (complete bool) {
 	complete = true
 	for i, summary := range commit.Checkpoints {
 		if summary.lacksHeadline() {
-			headline, found := derived.Find[string](r.Cache, summary.Checkpoint.ID.Session(), headlineKey(commit, summary))
+			headline, found := r.Cache.Find[string](summary.Checkpoint.ID.Session(), headlineKey(commit, summary))
 			commit.Checkpoints[i].Headline = cmp.Or(headline, summary.Headline)
 			complete = complete && found
 		}

@@ -78,7 +78,7 @@ func replayOnItsOwnFiles(deeds []attribution.Deed) {
 	var commit attribution.Commit
 	for _, deed := range deeds {
 		for _, edit := range deed.Edits {
-			patch := gitrepo.Patch{Change: gitrepo.Change{Path: filepath.Base(edit.Path), Old: "old", New: "new"}}
+			patch := gitrepo.Patch{Path: filepath.Base(edit.Path), Old: "old", New: "new"}
 			for i, text := range []string{edit.Old, edit.New} {
 				for _, line := range attribution.Split(text) {
 					patch.Lines = append(patch.Lines, gitrepo.PatchLine{Op: "-+"[i], Text: line})

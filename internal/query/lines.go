@@ -165,7 +165,7 @@ func (t *tracer) replay(k *checkpoint.Checkpoint, c *change, changes attribution
 	for _, diff := range changes.Diffs {
 		inputs = append(inputs, fmt.Sprint(diff.Change, diff.Opaque))
 	}
-	encoded, err := derived.Remember(t.Cache, k.ID.Session(), derived.Key("lines", inputs...), func() (json.RawMessage, error) {
+	encoded, err := t.Cache.Remember(k.ID.Session(), derived.Key("lines", inputs...), func() (json.RawMessage, error) {
 		for _, diff := range changes.Diffs {
 			if diff.Old != "" && !diff.Opaque {
 				text, _ := t.blobs.Read(diff.Old, gitrepo.MaxText) // without it, edits are matched by their own text

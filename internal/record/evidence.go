@@ -68,8 +68,8 @@ func announces(output, commit string) bool {
 			return false
 		}
 		lead := before[max(0, len(before)-nearby):]
-		if lineEnd := strings.LastIndex(lead, `\n`); lineEnd >= 0 { // the output is quoted in JSON
-			lead = lead[lineEnd+len(`\n`):]
+		if _, line, quoted := strings.CutLast(lead, `\n`); quoted { // the output is in JSON
+			lead = line
 		}
 		summary := strings.Contains(lead, "[") && strings.HasPrefix(strings.TrimLeft(after, "0123456789abcdef"), "] ")
 		words := strings.FieldsFunc(strings.ToLower(lead), func(c rune) bool { return !unicode.IsLetter(c) })

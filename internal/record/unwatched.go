@@ -76,7 +76,7 @@ func readDeeds(state *session.State, file agent.File, deeds *attribution.Deeds) 
 	defer opened.Close()
 	var reader agent.Reader
 	calls := transcript.NewCalls(state.Integration(), nil)
-	for line := range opened.Lines(max(0, state.Bookmark.Cursors[file.Name()].Offset-lookBack)) {
+	for line := range transcript.Readable(opened.Lines(max(0, state.Bookmark.Cursors[file.Name()].Offset-lookBack))) {
 		entries := reader.Read(state.Integration(), transcript.Abridge(line.String()))
 		calls.Follow(entries)
 		for _, entry := range entries {

@@ -25,7 +25,7 @@ func (f *found) readFile(file agent.File, last int64, visit func(agent.Entry)) (
 		offset = max(0, opened.Size()-last)
 	}
 	var reader agent.Reader
-	for line := range opened.Lines(offset) {
+	for line := range transcript.Readable(opened.Lines(offset)) {
 		entries := reader.Read(f.Integration(), string(line.Text))
 		children = append(children, transcript.ChildIDs(entries)...)
 		for _, e := range entries {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
 
 	"onrecord/internal/agent"
 	"onrecord/internal/query"
@@ -17,7 +17,7 @@ import (
 
 // reviewOf returns a review with n of everything, in which each untrusted text comes from text.
 func reviewOf(n int, text func() string) query.Review {
-	review := query.Review{Scope: query.Scope{Range: text(), Branch: text()}, Lines: query.LineCounts{Agent: 3, Person: 1}}
+	review := query.Review{Range: text(), Branch: text(), Lines: query.LineCounts{Agent: 3, Person: 1}}
 	for i := range n {
 		hash := fmt.Sprintf("%040x", i)
 		summary := query.Summary{State: query.Recorded, Agent: text()}
@@ -55,9 +55,11 @@ func hostileText(random *rand.Rand, pieces int) string {
 
 func render(t *testing.T, markdown string) string {
 	var page strings.Builder
-	extensions := goldmark.WithExtensions(extension.GFM, extension.Footnote)
-	gfm := goldmark.New(extensions, goldmark.WithRendererOptions(html.WithUnsafe()))
-	if err := gfm.Convert([]byte(markdown), &page); err != nil {
+	source := []byte(markdown)
+	document := parser.New(parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser())).Parse(source)
+	extensions := html.WithExtensions(extension.NewGFMHTMLRenderer(), extension.NewFootnoteHTMLRenderer())
+	renderer := html.New(html.WithUnsafe(), extensions)
+	if err := renderer.Render(&page, source, document); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()

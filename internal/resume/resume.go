@@ -146,6 +146,6 @@ func HandOver(to *agent.Integration, id, dir, briefing string) *Result {
 	command := fill(to.Start, "{prompt}", prompt, "{file}", briefing, "{folder}", filepath.Dir(briefing))
 	return &Result{
 		Agent: to.Name, Outcome: Briefed, Briefing: briefing, Restored: []string{},
-		Copy: Copy{Session: id, Directory: dir, Command: command},
+		Session: id, Directory: dir, Command: command,
 	}
 }

@@ -87,7 +87,7 @@ func (r Recorder) Known() ([]Info, error) {
 	for _, head := range heads {
 		if key := checkpoint.SessionOf(head.Chain); !listed[key] {
 			listed[key] = true
-			all = append(all, Info{Source: transcript.Source{Agent: head.Agent, Session: head.Session}, Status: StatusStored,
+			all = append(all, Info{Agent: head.Agent, Session: head.Session, Status: StatusStored,
 				Active: head.Time, Model: head.Model, Prompt: head.LastPrompt})
 		}
 	}

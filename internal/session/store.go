@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"strings"
 
@@ -91,9 +92,7 @@ func (st *store) addChildren(ids []string) []agent.File {
 	st.unshelveFiles(st.state, found)
 	st.state.applyFloor()
 	st.files = append(st.files, found...)
-	for name, size := range position(found) {
-		st.sizes[name] = size
-	}
+	maps.Copy(st.sizes, position(found))
 	return found
 }
 

@@ -51,7 +51,7 @@ func LoadWith(repo *gitrepo.Repo, read Reader) Settings {
 
 // readAll returns every layer, the weakest first.
 func readAll(repo *gitrepo.Repo, read Reader) []Source {
-	defaults := Source{Layer: Default, File: File{Trailers: new(true), OnUnrecorded: Note, LiveWindow: "30m"}}
+	defaults := Source{Layer: Default, Trailers: new(true), OnUnrecorded: Note, LiveWindow: "30m"}
 	defaults.Warnings.UnrecordedAgentCommit = new(true)
 	return []Source{defaults, User.ReadWith(repo, read), Project.ReadWith(repo, read), Clone.ReadWith(repo, read)}
 }

@@ -30,18 +30,14 @@ type Purpose struct {
 
 // PurposeOf reads a command. One that cannot be read has no purpose.
 func PurposeOf(command string) Purpose {
-	nesting := 0
-	for _, operator := range "({|&" {
-		nesting += strings.Count(command, string(operator))
-	}
-	if len(command) > maxLength || nesting > maxOperators {
+	if len(command) > maxLength {
 		return Purpose{}
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
 		return Purpose{}
 	}
-	s := survey{Purpose: Purpose{OnlyReads: true}, source: command}
+	s := survey{OnlyReads: true, source: command}
 	s.list(file.Stmts, false)
 	s.OnlyReads = s.OnlyReads && !Parse(command, "/").writesFiles()
 	return s.Purpose

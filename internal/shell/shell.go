@@ -15,12 +15,11 @@ import (
 
 // A command past these limits counts as opaque.
 const (
-	maxLength    = 256 << 10
-	maxOperators = 20_000 // bounds the parser's recursion
-	maxWords     = 5000   // once expanded; a long one counts for each 100 bytes
-	maxDirs      = 64
-	maxPath      = 1024
-	maxShells    = 8 // sh -c inside sh -c
+	maxLength = 256 << 10
+	maxWords  = 5000 // once expanded; a long one counts for each 100 bytes
+	maxDirs   = 64
+	maxPath   = 1024
+	maxShells = 8 // sh -c inside sh -c
 )
 
 // A Commit is a git command that can make or replay commits.
@@ -47,12 +46,8 @@ func (w *walker) subshell() *walker {
 }
 
 func (w *walker) script(text string) {
-	operators := 0
-	for _, operator := range "([{|&;\n" {
-		operators += strings.Count(text, string(operator))
-	}
 	w.shells++
-	if len(text) > maxLength || operators > maxOperators || w.shells > maxShells {
+	if len(text) > maxLength || w.shells > maxShells {
 		w.unreadable(text)
 		return
 	}

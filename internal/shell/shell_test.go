@@ -125,11 +125,20 @@ func TestAProgramDoesNotMentionItself(t *testing.T) {
 
 func TestNestingUpToTheLimitsIsParsed(t *testing.T) {
 	for _, command := range []string{
-		strings.Repeat("( ", maxOperators) + "git commit" + strings.Repeat(" )", maxOperators),
+		strings.Repeat("( ", 3000) + "git commit" + strings.Repeat(" )", 3000),
 		strings.Repeat("true && ", maxWords-2) + "git commit",
 	} {
 		if got := describe(Parse(command, "/r")); got != "/r:" {
 			t.Errorf("%.20s: got %q", command, got)
+		}
+	}
+}
+
+func TestDeeperNestingMayDoAnything(t *testing.T) {
+	for _, opener := range []string{"( ", "$(", "{ ", "${a:-", "$((", "a && ", "a | ", "if a; then "} {
+		command := strings.Repeat(opener, maxLength/len(opener)-1) + "a"
+		if !Parse(command, "/r").Opaque || PurposeOf(command).OnlyReads {
+			t.Errorf("%q was understood", opener)
 		}
 	}
 }

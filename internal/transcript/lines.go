@@ -60,6 +60,17 @@ func Lines(r io.Reader, offset int64) iter.Seq2[Line, error] {
 	}
 }
 
+// Readable yields lines up to the first error, for a reader that makes do with a part.
+func Readable(lines iter.Seq2[Line, error]) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		for line, err := range lines {
+			if err != nil || !yield(line) {
+				return
+			}
+		}
+	}
+}
+
 // isWhole is false for a blank line, and for a last one without a newline that is not yet a whole JSON object.
 func isWhole(text []byte, unterminated bool) bool {
 	if unterminated {

@@ -13,7 +13,7 @@ func (s Source) LatestPrompt() (prompt string) {
 	}
 	defer file.Close()
 	var reader agent.Reader
-	for line := range file.Lines(max(0, file.Size()-near)) {
+	for line := range Readable(file.Lines(max(0, file.Size()-near))) {
 		for _, entry := range reader.Read(integration, string(line.Text)) {
 			if entry.Kind == agent.Prompt {
 				prompt = entry.Text

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"onrecord/installer/githook"
 	"onrecord/installer/reconcile"
 )
 
@@ -26,7 +25,7 @@ func TestEveryKindOfHookFileComesBack(t *testing.T) {
 	} {
 		for _, yields := range []bool{false, true} {
 			f := folder{dir: t.TempDir(), binary: "/bin/onrecord", yieldsToLFS: yields}
-			installed, wrapped := f.withOurs(hook{Event: githook.Event{Name: "pre-push", Input: true}}, c.original)
+			installed, wrapped := f.withOurs(hook{Name: "pre-push", Input: true}, c.original)
 			if wrapped != c.wrapped || !strings.Contains(installed.Text, "hook git pre-push") {
 				t.Errorf("%s: wrapped is %v for\n%s", name, wrapped, installed.Text)
 			}

@@ -131,7 +131,7 @@ func (f *Files) Complete(s settings.Settings) bool { return folder{dir: f.dir}.h
 
 // SeesPushes reports whether our pre-push is in place.
 func (f *Files) SeesPushes() bool {
-	return folder{dir: f.dir}.has(hook{Event: githook.Event{Name: "pre-push"}})
+	return folder{dir: f.dir}.has(hook{Name: "pre-push"})
 }
 
 // CommitHooksRun reports whether git will run our hooks around a commit.

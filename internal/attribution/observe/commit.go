@@ -76,9 +76,10 @@ func Examine(repo *gitrepo.Repo, commit Commit) (Found, error) {
 	if commit.Running == nil && !Pending(repo) {
 		return Found{}, nil
 	}
-	e := examination{Commit: commit, ledgers: map[string]*ledger{}, stamps: map[string]snapshot{}, touched: map[string]bool{}}
-	e.Sessions = map[string]*Work{}
-	e.departures = map[attribution.Key][]departure{}
+	e := examination{
+		Commit: commit, ledgers: map[string]*ledger{}, stamps: map[string]snapshot{}, touched: map[string]bool{},
+		Sessions: map[string]*Work{}, departures: map[attribution.Key][]departure{},
+	}
 	err := withLock(repo, func(w worktree) error {
 		e.worktree = w
 		e.Next = w.NextCommit.Names()
@@ -158,7 +159,7 @@ func (e *examination) examine(patch gitrepo.Patch) {
 	asInWorktree := e.asInWorktree(patch, l)
 	writers := e.findWriters(diff, l)
 	e.findMoved(diff, l, writers)
-	for _, swap := range attribution.Reconcile(diff, writers) { // the description keeps what was seen
+	for _, swap := range diff.Reconcile(writers) { // the description keeps what was seen
 		writers[swap.Kept] = writers[swap.Added]
 		writers[swap.Added] = writer{}
 	}

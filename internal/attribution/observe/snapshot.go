@@ -56,14 +56,14 @@ func look(path string) file {
 	case err != nil:
 		return file{}
 	case info.IsDir():
-		return file{snapshot: snapshot{Kind: folder}}
+		return file{Kind: folder}
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := os.Readlink(path)
 		return file{snapshot{Kind: link, Modified: info.ModTime().UnixNano(), Digest: disk.Key(target)}, []byte(target)}
 	case !info.Mode().IsRegular():
 		return file{}
 	}
-	f := file{snapshot: snapshot{Kind: binary, Executable: info.Mode()&0o100 != 0}}
+	f := file{Kind: binary, Executable: info.Mode()&0o100 != 0}
 	f.Size, f.Modified = info.Size(), info.ModTime().UnixNano()
 	if f.Size > gitrepo.MaxText {
 		return f

@@ -3,6 +3,7 @@ package detect
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -192,12 +193,7 @@ func (r *rule) allows(s string, from, start, end int) bool {
 		}
 		return a.pattern != "" && compiled(a.pattern).MatchString(target)
 	}
-	for _, a := range r.allowlists {
-		if allowedBy(a) {
-			return true
-		}
-	}
-	return allowedBy(globalAllowlist)
+	return slices.ContainsFunc(r.allowlists, allowedBy) || allowedBy(globalAllowlist)
 }
 
 // entropy is Shannon's, in bits per byte.

@@ -23,7 +23,7 @@ func written(t *testing.T, review query.Review) string {
 func TestTextOnlyReachesTheData(t *testing.T) {
 	const hostile = "</script><!--<script><img src=x onerror=alert(1)> %s \u2028 \x00"
 	dataElement := regexp.MustCompile(`<script id="data" type="application/json">([^<]*)</script>`)
-	page := written(t, query.Review{Scope: query.Scope{Branch: hostile}, Files: []query.ReviewFile{{Path: hostile}}})
+	page := written(t, query.Review{Branch: hostile, Files: []query.ReviewFile{{Path: hostile}}})
 
 	var got data
 	if err := json.Unmarshal([]byte(dataElement.FindStringSubmatch(page)[1]), &got); err != nil {
