@@ -1,4 +1,4 @@
-// Package kilo is the integration of Kilo, a fork of OpenCode. It differs in its names alone.
+// Package kilo is the integration of Kilo, a fork of OpenCode. The few ways in which it differs are in that package.
 package kilo
 
 import (

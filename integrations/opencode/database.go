@@ -3,7 +3,6 @@ package opencode
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"onrecord/integrations/kit"
 	"onrecord/internal/agent"
 	"onrecord/internal/disk"
 )
@@ -86,13 +84,17 @@ func (p Program) exportWhere(home, into string, wanted func(root, start string) 
 // transcriptPath is false for ids that are not safe in a path and in a query.
 func transcriptPath(home string, header gjson.Result) (string, bool) {
 	root, id := header.Get("root").Str, header.Get("session.id").Str
-	plain := !strings.ContainsFunc(root+id, func(r rune) bool {
-		return !strings.ContainsRune("_0123456789", r) && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
+	plain := isPlain(root + id)
 	if id == root {
 		root = ""
 	}
 	return filepath.Join(home, storeName, root, id+".jsonl"), plain
+}
+
+func isPlain(id string) bool {
+	return !strings.ContainsFunc(id, func(r rune) bool {
+		return !strings.ContainsRune("_0123456789", r) && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	})
 }
 
 // appendMessages adds those of a session's messages that its transcript lacks.
@@ -110,37 +112,6 @@ func appendMessages(home string, header gjson.Result, messages []gjson.Result) e
 		}
 	}
 	return disk.Append(file, added)
-}
-
-// importSession puts a restored session into the database, as one that began in dir.
-func (p Program) importSession(home, dir, id, file string) error {
-	transcript, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	header, rest, _ := bytes.Cut(transcript, []byte("\n"))
-	info := kit.Object{"id": id}
-	for _, key := range []string{"slug", "title", "version", "time"} { // not its permissions: it may be someone else's
-		info[key] = gjson.GetBytes(header, "session."+key).Value()
-	}
-	messages := []json.RawMessage{}
-	for line := range bytes.Lines(rest) {
-		if json.Valid(line) && gjson.GetBytes(line, "info").IsObject() {
-			messages = append(messages, line)
-		}
-	}
-	session, err := json.Marshal(kit.Object{"info": info, "messages": messages})
-	if err != nil {
-		return err
-	}
-	return inScratch(func(scratch string) error {
-		document := filepath.Join(scratch, "session.json")
-		if err := os.WriteFile(document, session, 0o600); err != nil {
-			return err
-		}
-		_, err := p.run(home, dir, scratch, "import", document)
-		return err
-	})
 }
 
 func (p Program) query(home, query string) (rows []gjson.Result, err error) {
@@ -161,7 +132,10 @@ func (p Program) run(home, dir, scratch string, args ...string) ([]byte, error) 
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "XDG_CONFIG_HOME="+scratch, "XDG_STATE_HOME="+scratch)
 	cmd.Env = append(cmd.Env, "npm_config_offline=true", "NO_COLOR=1")
-	for _, name := range []string{"PURE", "DISABLE_PROJECT_CONFIG", "DISABLE_MODELS_FETCH", "DISABLE_AUTOUPDATE"} {
+	for _, name := range []string{
+		"PURE", "DISABLE_PROJECT_CONFIG", "DISABLE_MODELS_FETCH", "DISABLE_AUTOUPDATE",
+		"DISABLE_SESSION_INGEST", // Kilo would upload what it imports
+	} {
 		cmd.Env = append(cmd.Env, p.variable(name)+"=1")
 	}
 	cmd.Env = append(cmd.Env, p.variable("TELEMETRY_LEVEL")+"=off")

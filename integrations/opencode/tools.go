@@ -10,7 +10,10 @@ import (
 )
 
 var tools = kit.Tools{
-	Shells: []kit.Shell{{Name: "bash", Command: "command", Dir: "workdir"}},
+	Shells: []kit.Shell{
+		{Name: "bash", Command: "command", Dir: "workdir"},
+		{Name: "background_process", Command: "command", Dir: "workdir", Background: startsProcess}, // Kilo's
+	},
 	Editors: []kit.Editor{
 		{Name: "write", File: "filePath", Content: "content"},
 		{Name: "edit", File: "filePath", Old: "oldString", New: "newString", All: "replaceAll"},
@@ -20,6 +23,8 @@ var tools = kit.Tools{
 	MCP:      isMCP,
 	Subjects: []string{"filePath", "pattern", "path", "url", "query", "questions.0.question", "description", "prompt"},
 }
+
+func startsProcess(input gjson.Result) bool { return input.Get("action").Str == "start" }
 
 // isMCP recognises SERVER_TOOL. A project's own tools can be named alike, and may do as much.
 func isMCP(name string) bool {

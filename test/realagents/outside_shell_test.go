@@ -119,6 +119,9 @@ func (m manner) backgroundCall(a *agent, command string) toolCall {
 		args := toJSON(object{"cmd": command, "yield_time_ms": 250})
 		return toolCall{"exec", object{"script": fmt.Sprintf("text((await tools.exec_command(%s)).output);", args)}}
 	}
+	if a == kilo { // its shell tool ends whatever a command leaves running
+		return toolCall{"background_process", object{"action": "start", "command": command}}
+	}
 	if m.background == nil {
 		return a.tool(shell("(" + command + ") >/dev/null 2>&1 &"))
 	}
