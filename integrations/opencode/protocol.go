@@ -25,6 +25,9 @@ var protocol = agent.Protocol{
 
 func parseEvent(payload gjson.Result, _ agent.Env, _ string) agent.Event {
 	e := kit.PluginFields.Parse(payload, &tools)
+	if payload.Get("tool_name").Str == backgroundTool { // it does not ask the plugin for its environment
+		e.Tool.Anonymous = true
+	}
 	if e.Subagent != "" && e.Name == "session.idle" {
 		e.Name = "subagent.idle"
 	}

@@ -9,10 +9,13 @@ import (
 	"onrecord/internal/agent"
 )
 
+// Only Kilo has it.
+const backgroundTool = "background_process"
+
 var tools = kit.Tools{
 	Shells: []kit.Shell{
 		{Name: "bash", Command: "command", Dir: "workdir"},
-		{Name: "background_process", Command: "command", Dir: "workdir", Background: startsProcess}, // Kilo's
+		{Name: backgroundTool, Command: "command", Dir: "workdir", Background: startsProcess},
 	},
 	Editors: []kit.Editor{
 		{Name: "write", File: "filePath", Content: "content"},

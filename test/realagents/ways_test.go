@@ -16,8 +16,9 @@ const hookless = "git -c core.hooksPath=nowhere -c hook.onrecord-prepare-commit-
 	"-c hook.onrecord-post-commit.enabled=false"
 
 // waitFor is a shell command that ends once a file is there, or fails after half a minute.
+// It has no dollar sign, which Kilo's background tool would expand too early.
 func waitFor(file string) string {
-	return "for i in $(seq 300); do [ -e " + file + " ] && break; sleep 0.1; done; [ -e " + file + " ]"
+	return "timeout 30 sh -c 'until [ -e " + file + " ]; do sleep 0.1; done'"
 }
 
 func (w *world) wantWriters(repo, file, want string) {
