@@ -77,7 +77,9 @@ func (d Deed) files() map[string][]Key {
 }
 
 // Names reports whether a deed may name a file. The lines of any other need not be read.
-func (h *History) Names(file string) bool { return len(h.leads[path.Base(file)]) > 0 }
+func (h *History) Names(file string) bool {
+	return slices.ContainsFunc(h.leads[path.Base(file)], func(l lead) bool { return sharedEnd(l.path, file) > 0 })
+}
 
 // Past is a commit that has been made.
 type Past struct {

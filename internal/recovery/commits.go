@@ -3,7 +3,9 @@ package recovery
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"onrecord/internal/attribution"
@@ -56,8 +58,16 @@ func (g *graph) ancestry(commit int) func(other int) bool {
 func (g *graph) walk(repo *gitrepo.Repo, wanted func(path string) bool, visit func(at int, changes attribution.Commit)) error {
 	changes, listErr := g.changes(repo)
 	var worthReading []gitrepo.Comparison
+	paths := map[string]bool{}
 	for at, commit := range g.commits {
-		if slices.ContainsFunc(changes[at], func(change gitrepo.Change) bool { return wanted(change.Path) }) {
+		worthIt := false
+		for _, change := range changes[at] {
+			if paths[change.Path] || wanted(change.Path) {
+				paths[change.Path] = true
+				worthIt = true
+			}
+		}
+		if worthIt {
 			worthReading = append(worthReading, gitrepo.Comparison{Commit: commit.Hash})
 		}
 	}
@@ -69,9 +79,9 @@ func (g *graph) walk(repo *gitrepo.Repo, wanted func(path string) bool, visit fu
 			clear(read)
 		}
 	}
-	err := repo.Patches(repo.Context(), worthReading, nil, func(patch gitrepo.Patch) {
+	err := repo.Patches(repo.Context(), worthReading, fewOrAll(paths), func(patch gitrepo.Patch) {
 		visitUpTo(g.places[patch.Commit])
-		if wanted(patch.Path) {
+		if paths[patch.Path] {
 			read[patch.Path] = attribution.NewDiff(patch)
 		}
 	})
@@ -101,4 +111,15 @@ func withLines(changes []gitrepo.Change, read map[string]*attribution.Diff) (com
 		commit.Diffs = append(commit.Diffs, diff)
 	}
 	return commit
+}
+
+// fewOrAll returns paths for git to keep to, so that it leaves out such things as a vendored tree.
+// It is nil, which stands for all, if they would not fit on every system's command line.
+func fewOrAll(paths map[string]bool) []string {
+	const room = 30_000
+	few := slices.Sorted(maps.Keys(paths))
+	if len(strings.Join(few, " ")) > room {
+		return nil
+	}
+	return few
 }
