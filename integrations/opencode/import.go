@@ -74,7 +74,8 @@ func (in importer) mergeInto(id string) (err error) {
 	for _, row := range rows {
 		present[row.Get("id").Str] = true
 	}
-	in.messages = slices.DeleteFunc(in.messages, func(m json.RawMessage) bool { return present[gjson.GetBytes(m, "info.id").Str] })
+	isPresent := func(message json.RawMessage) bool { return present[gjson.GetBytes(message, "info.id").Str] }
+	in.messages = slices.DeleteFunc(in.messages, isPresent)
 
 	defer func() {
 		_, left := query("delete from session where id = '{carrier}'")
@@ -86,8 +87,8 @@ func (in importer) mergeInto(id string) (err error) {
 	for _, statement := range []string{
 		"update part set session_id = '{id}' where session_id = '{carrier}'",
 		"update message set session_id = '{id}' where session_id = '{carrier}'",
-		`update session set (project_id, directory, path) = (select project_id, directory, path from session where id = '{carrier}')
-		where id = '{id}'`,
+		`update session set (project_id, directory, path) =
+			(select project_id, directory, path from session where id = '{carrier}') where id = '{id}'`,
 	} {
 		if _, err := query(statement); err != nil {
 			return err
