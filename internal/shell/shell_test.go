@@ -123,9 +123,13 @@ func TestAProgramDoesNotMentionItself(t *testing.T) {
 	}
 }
 
+func inSubshells(depth int) string {
+	return strings.Repeat("( ", depth) + "git commit" + strings.Repeat(" )", depth)
+}
+
 func TestNestingUpToTheLimitsIsParsed(t *testing.T) {
 	for _, command := range []string{
-		strings.Repeat("( ", 3000) + "git commit" + strings.Repeat(" )", 3000),
+		inSubshells(9990),
 		strings.Repeat("true && ", maxWords-2) + "git commit",
 	} {
 		if got := describe(Parse(command, "/r")); got != "/r:" {
@@ -135,6 +139,9 @@ func TestNestingUpToTheLimitsIsParsed(t *testing.T) {
 }
 
 func TestDeeperNestingMayDoAnything(t *testing.T) {
+	if got := describe(Parse(inSubshells(10_010), "/r")); got != "?" {
+		t.Errorf("past the parser's limit: got %q", got)
+	}
 	for _, opener := range []string{"( ", "$(", "{ ", "${a:-", "$((", "a && ", "a | ", "if a; then "} {
 		command := strings.Repeat(opener, maxLength/len(opener)-1) + "a"
 		if !Parse(command, "/r").Opaque || PurposeOf(command).OnlyReads {
